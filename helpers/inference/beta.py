@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from helpers.inference import inputs, stable
-from helpers.inference.base import MODERATE, Continuous, Size, Values, plain
+from helpers.inference import inputs, stable, tails
+from helpers.inference.base import MODERATE, Size, Values, plain
 from helpers.inference.beta_binomial import BetaBinomial
 from helpers.inference.online import Path, running_total
+from helpers.inference.univariate import Continuous
 
 
 class Beta(Continuous):
@@ -65,7 +66,7 @@ class Beta(Continuous):
 
         low = inputs.probabilities("low", inputs.number("low", low))
         high = inputs.probabilities("high", inputs.number("high", high))
-        tail = (1 - inputs.proportions("mass", inputs.number("mass", mass))) / 2
+        each_tail = (1 - inputs.proportions("mass", inputs.number("mass", mass))) / 2
         span = f"{inputs.show(low)} to {inputs.show(high)}"
         if low >= high:
             raise ValueError(f"low must be less than high, but got {span}.")
@@ -83,11 +84,11 @@ class Beta(Continuous):
                 return np.exp(log_strength) * special.expit([log_odds, -log_odds])
 
             return parameters(
-                brentq(lambda t: special.betainc(*parameters(t), low) - tail, -60, 60)
+                brentq(lambda t: tails.beta_cdf(*parameters(t), low) - each_tail, -60, 60)
             )
 
         try:  # then tighten until the upper tail is right too
-            log_strength = brentq(lambda s: special.betaincc(*fit_low(s), high) - tail, -20, 28)
+            log_strength = brentq(lambda s: tails.beta_sf(*fit_low(s), high) - each_tail, -20, 28)
             return cls(*fit_low(log_strength))
         except ValueError:
             raise ValueError(
@@ -206,10 +207,10 @@ class Beta(Continuous):
         return np.where((x > 1e-290) & (x < 1), careful - np.log(x * (1 - x)), direct)
 
     def _cdf(self, x: Any) -> Any:
-        return special.betainc(self.alpha, self.beta, x)
+        return tails.beta_cdf(self.alpha, self.beta, x)
 
     def _sf(self, x: Any) -> Any:
-        return special.betaincc(self.alpha, self.beta, x)
+        return tails.beta_sf(self.alpha, self.beta, x)
 
     def _ppf(self, q: Any) -> Any:
         return special.betaincinv(self.alpha, self.beta, q)

@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from helpers.inference import inputs, stable
-from helpers.inference.base import Discrete, Size
+from helpers.inference.base import Size
 from helpers.inference.inputs import Array
+from helpers.inference.univariate import Discrete
 
 # The cdf has no closed form, so it sums a table with a row for each possible count.
 MAX_TABLE = 10**6
@@ -47,7 +48,7 @@ class BetaBinomial(Discrete):
         return stable.log_multinomial(counts, theta) + log_ratio
 
     @cached_property
-    def _tails(self) -> tuple[Array, Array]:
+    def _table(self) -> tuple[Array, Array]:
         """P(k or fewer) and P(more than k), each summed from its own end to keep its digits."""
         rule = f"at most {MAX_TABLE:,} for tail probabilities and quantiles"
         inputs.require(self.trials <= MAX_TABLE, "trials", self.trials, rule)
@@ -56,10 +57,10 @@ class BetaBinomial(Discrete):
         return at_most / at_most[-1], np.append(at_least[1:] / at_least[0], 0.0)
 
     def _cdf(self, x: Any) -> Any:
-        return self._tails[0][x.astype(int)]
+        return self._table[0][np.minimum(x, self.trials).astype(int)]
 
     def _sf(self, x: Any) -> Any:
-        return self._tails[1][x.astype(int)]
+        return self._table[1][np.minimum(x, self.trials).astype(int)]
 
     def _draw(self, rng: np.random.Generator, size: Size) -> Any:
         return rng.binomial(self.trials, rng.beta(self.alpha, self.beta, size))

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from helpers.inference import inputs, stable
-from helpers.inference.base import MODERATE, Continuous, Size, plain
+from helpers.inference import inputs, stable, tails
+from helpers.inference.base import MODERATE, Size, plain
 from helpers.inference.inputs import Array
 from helpers.inference.negative_binomial import NegativeBinomial
 from helpers.inference.online import Path, running_total
+from helpers.inference.univariate import Continuous
 
 
 class Gamma(Continuous):
@@ -100,10 +101,10 @@ class Gamma(Continuous):
         return np.where(np.isfinite(careful), careful, direct)
 
     def _cdf(self, x: Any) -> Any:
-        return special.gammainc(self.shape, self.rate * x)
+        return tails.gamma_cdf(self.shape, self.rate * x)
 
     def _sf(self, x: Any) -> Any:
-        return special.gammaincc(self.shape, self.rate * x)
+        return tails.gamma_sf(self.shape, self.rate * x)
 
     def _ppf(self, q: Any) -> Any:
         return special.gammaincinv(self.shape, q) / self.rate

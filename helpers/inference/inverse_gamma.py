@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import special
 
-from helpers.inference import stable
-from helpers.inference.base import Continuous, Size, plain
+from helpers.inference import stable, tails
+from helpers.inference.base import Size, plain
+from helpers.inference.univariate import Continuous
 
 
 class InverseGamma(Continuous):
@@ -42,10 +43,10 @@ class InverseGamma(Continuous):
         return np.where(np.isinf(ratio), -np.inf, stable.log_gamma(self.alpha, ratio) - np.log(x))
 
     def _cdf(self, x: Any) -> Any:
-        return special.gammaincc(self.alpha, self.beta / np.abs(x))  # abs, for −0.0
+        return tails.gamma_sf(self.alpha, self.beta / np.abs(x))  # abs, for −0.0
 
     def _sf(self, x: Any) -> Any:
-        return special.gammainc(self.alpha, self.beta / np.abs(x))
+        return tails.gamma_cdf(self.alpha, self.beta / np.abs(x))
 
     def _ppf(self, q: Any) -> Any:
         return self.beta / special.gammainccinv(self.alpha, q)

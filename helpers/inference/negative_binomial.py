@@ -3,10 +3,10 @@
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy import special
 
-from helpers.inference import stable
-from helpers.inference.base import Discrete, Size
+from helpers.inference import stable, tails
+from helpers.inference.base import Size
+from helpers.inference.univariate import Discrete
 
 
 class NegativeBinomial(Discrete):
@@ -41,14 +41,14 @@ class NegativeBinomial(Discrete):
     def _cdf(self, x: Any) -> Any:
         a, b, t, k = self.shape, self.rate, self.exposure, np.floor(x)
         if b < t:
-            return special.betainc(a, k + 1, b / (b + t))
-        return special.betaincc(k + 1, a, t / (b + t))
+            return tails.beta_cdf(a, k + 1, b / (b + t))
+        return tails.beta_sf(k + 1, a, t / (b + t))
 
     def _sf(self, x: Any) -> Any:
         a, b, t, k = self.shape, self.rate, self.exposure, np.floor(x)
         if b < t:
-            return special.betaincc(a, k + 1, b / (b + t))
-        return special.betainc(k + 1, a, t / (b + t))
+            return tails.beta_sf(a, k + 1, b / (b + t))
+        return tails.beta_cdf(k + 1, a, t / (b + t))
 
     def _draw(self, rng: np.random.Generator, size: Size) -> Any:
         return rng.poisson(rng.standard_gamma(self.shape, size) / self.rate * self.exposure)

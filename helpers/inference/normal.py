@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from helpers.inference import inputs, stable
-from helpers.inference.base import Continuous, Size, Values, plain
+from helpers.inference.base import Size, Values, plain
 from helpers.inference.inputs import Array
 from helpers.inference.online import Path, running_total
+from helpers.inference.univariate import Continuous
 
 
 class Normal(Continuous):

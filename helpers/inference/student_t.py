@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from helpers.inference import stable
-from helpers.inference.base import Continuous, Size, Values, plain
+from helpers.inference import stable, tails
+from helpers.inference.base import Size, Values, plain
+from helpers.inference.univariate import Continuous
 
 
 class StudentT(Continuous):
@@ -50,10 +51,10 @@ class StudentT(Continuous):
         return constant - (df + 1) / 2 * np.logaddexp(0, 2 * log_z - np.log(df))
 
     def _cdf(self, x: Any) -> Any:
-        return special.stdtr(self.df, (x - self.loc) / self.scale)
+        return tails.student_cdf(self.df, self.scale, x - self.loc)
 
     def _sf(self, x: Any) -> Any:
-        return special.stdtr(self.df, (self.loc - x) / self.scale)
+        return tails.student_cdf(self.df, self.scale, self.loc - x)
 
     def _ppf(self, q: Any) -> Any:
         return self.loc + self.scale * special.stdtrit(self.df, q)
