@@ -80,8 +80,9 @@ class Beta(Continuous):
         def fit_low(log_strength: float) -> tuple[float, float]:
             """At this strength, slide the mean until the lower tail is right."""
 
-            def parameters(log_odds: float) -> Any:
-                return np.exp(log_strength) * special.expit([log_odds, -log_odds])
+            def parameters(log_odds: float) -> tuple[float, float]:
+                strength = np.exp(log_strength)
+                return strength * special.expit(log_odds), strength * special.expit(-log_odds)
 
             return parameters(
                 brentq(lambda t: tails.beta_cdf(*parameters(t), low) - each_tail, -60, 60)

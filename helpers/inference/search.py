@@ -27,7 +27,8 @@ def least_float(reached: Callable[[Any], Any], low: float, high: float, length: 
     def value(rank: Any) -> Any:
         return np.sign(rank) * np.abs(rank).view(np.float64)
 
-    return value(least_integer(lambda middle: reached(value(middle)), rank(low), rank(high)))
+    x = value(least_integer(lambda middle: reached(value(middle)), rank(low), rank(high)))
+    return np.where(x == np.finfo(float).min, -np.inf, x)  # the answer is past every float
 
 
 def crossing(rising: Callable[..., Any], reach: float, *args: Any) -> Any:
