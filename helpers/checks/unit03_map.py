@@ -1,0 +1,490 @@
+"""The exercises of sheet 3."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import comb, lgamma, log
+from typing import Any
+
+import numpy as np
+
+from helpers import data
+from helpers.checks import Choice, FunctionExercise, Mistake, Option, ValueExercise
+from helpers.checks.exercise import Probe
+from helpers.inference import Beta
+
+Estimator = Callable[[float, float, Any, int], Any]
+
+
+def _prior_and_data(rng: np.random.Generator) -> Probe:
+    trials = int(rng.integers(1, 80))
+    successes = int(rng.choice([0, trials, *rng.integers(0, trials + 1, size=3)]))
+    return rng.uniform(0.1, 3), rng.uniform(0.1, 6), successes, trials
+
+
+def _peaked_prior(rng: np.random.Generator) -> Probe:
+    return rng.uniform(1.1, 8), rng.uniform(1.1, 60)
+
+
+def _mode(alpha: float, beta: float, successes: int, trials: int) -> float:
+    return Beta(alpha, beta).update(successes=successes, trials=trials).mode()
+
+
+def _formula(alpha: float, beta: float, successes: Any, trials: int) -> Any:
+    return (successes + alpha - 1) / (trials + alpha + beta - 2)
+
+
+def _mean(alpha: float, beta: float, successes: Any, trials: int) -> Any:
+    return (successes + alpha) / (trials + alpha + beta)
+
+
+def _mle(alpha: float, beta: float, successes: Any, trials: int) -> Any:
+    return successes / trials
+
+
+_MEAN_FOR_MAP = "mean given for the MAP"
+_MEAN_IS_NOT_PEAK = (
+    "That uses the posterior's mean, its balance point. The MAP is its highest point, and for a "
+    "lopsided Beta the two differ. Which pseudo-counts belong to the mode?"
+)
+_ALL_TRIALS = "β gains N, not N − k"
+_ONLY_STAYERS = (
+    "The second parameter has gained every trial, so the successes are counted on both sides. "
+    "What is the exponent of 1 − θ in the likelihood?"
+)
+
+# Each takes the prior and the data.
+_WRONG_MODES = [
+    Mistake(_MEAN_FOR_MAP, _mean, _MEAN_IS_NOT_PEAK),
+    Mistake(
+        "prior ignored",
+        _mle,
+        "That is the MLE, the peak of the likelihood alone. Multiply by the prior before you look "
+        "for the peak.",
+    ),
+    Mistake(
+        "data ignored",
+        lambda a, b, k, n: _mode(a, b, 0, 0),
+        "That is the mode of the prior. Update it with the data first.",
+    ),
+    Mistake(_ALL_TRIALS, lambda a, b, k, n: _mode(a, b + k, k, n), _ONLY_STAYERS),
+    Mistake(
+        "only one 1 taken from the denominator",
+        lambda a, b, k, n: np.clip((k + a - 1) / (n + a + b - 1), 0, 1),
+        "The denominator is the sum of both exponents, and each is 1 less than its parameter.",
+    ),
+]
+
+gym_map = ValueExercise(
+    name="gym_map",
+    title="1. By hand",
+    reference=lambda: _mode(3, 27, 4, 25),
+    mistakes=[
+        Mistake(each.name, partial(each.wrong, 3, 27, 4, 25), each.message) for each in _WRONG_MODES
+    ],
+    rtol=1e-3,
+)
+
+beta_update = FunctionExercise(
+    name="beta_update",
+    title="2. The update",
+    reference=lambda alpha, beta, successes, trials: (alpha + successes, beta + trials - successes),
+    probes=[(2, 38, 5, 50), (0.5, 9.5, 3, 20), (7, 3, 11, 12), (3, 5, 0, 9), (2.5, 4, 0, 0)],
+    random_probe=_prior_and_data,
+    mistakes=[
+        Mistake(_ALL_TRIALS, lambda a, b, k, n: (a + k, b + n), _ONLY_STAYERS),
+        Mistake(
+            "exponents read as parameters",
+            lambda a, b, k, n: (a + k - 1, b + n - k - 1),
+            "Those are the exponents of θ and 1 − θ. How do a Beta's parameters relate to its "
+            "exponents? With no data you should get the prior back.",
+        ),
+        Mistake(
+            "successes and failures swapped",
+            lambda a, b, k, n: (a + n - k, b + k),
+            "A success is a factor of θ, so it should move the posterior towards 1. Which "
+            "parameter does that?",
+        ),
+        Mistake(
+            "prior left out",
+            lambda a, b, k, n: (k, n - k),
+            "Those are the counts alone. The prior's kernel is a factor of the posterior too.",
+        ),
+    ],
+)
+
+beta_map = FunctionExercise(
+    name="beta_map",
+    title="3. The MAP, edges included",
+    reference=_mode,
+    probes=[
+        (2, 38, 5, 50),
+        (0.5, 9.5, 5, 50),
+        (7, 3, 11, 12),
+        (4, 0.5, 2, 9),
+        (3, 12, 0, 20),
+        (0.5, 9.5, 0, 50),
+        (3, 0.5, 8, 8),
+        (1, 4, 0, 10),
+        (0.2, 0.3, 0, 1),
+        (0.3, 0.2, 1, 1),
+    ],
+    random_probe=_prior_and_data,
+    mistakes=[
+        *_WRONG_MODES,
+        Mistake(
+            "mode formula used at a boundary",
+            _formula,
+            "The formula finds where the slope is zero, which is a peak only if both posterior "
+            "parameters exceed 1. Otherwise it leaves the range from 0 to 1. Sketch this "
+            "posterior: where is it highest?",
+        ),
+        Mistake(
+            "formula clipped to the wrong edge",
+            lambda a, b, k, n: np.clip(_formula(a, b, k, n), 0, 1),
+            "Clipping the formula fails when its denominator is negative: it lands on the wrong "
+            "edge. Decide from the posterior's parameters whether the density falls or rises.",
+        ),
+        Mistake(
+            "edge decided from the prior",
+            lambda a, b, k, n: 0 if a <= 1 else 1 if b <= 1 else _formula(a, b, k, n),
+            "A prior that is highest at an edge need not give a posterior that is. Test the "
+            "parameters after the update.",
+        ),
+        Mistake(
+            "upper edge forgotten",
+            lambda a, b, k, n: 0 if a + k <= 1 else _formula(a, b, k, n),
+            "You handle a density that only falls. What about one that only rises?",
+        ),
+    ],
+)
+
+
+def _cost(theta: float, successes: float, failures: float) -> float:
+    return -successes * log(theta) - failures * log(1 - theta)
+
+
+def _objective(theta: float, alpha: float, beta: float, successes: int, trials: int) -> float:
+    return _cost(theta, successes + alpha - 1, trials - successes + beta - 1)
+
+
+map_objective = FunctionExercise(
+    name="map_objective",
+    title="4. Loss plus regulariser",
+    reference=_objective,
+    probes=[
+        (0.1, 2, 38, 5, 50),
+        (0.03, 0.5, 9.5, 2, 20),
+        (0.8, 7, 3, 11, 12),
+        (0.2, 3, 5, 0, 9),
+        (0.4, 3, 6, 700, 2000),
+    ],
+    random_probe=lambda rng: (rng.uniform(0.01, 0.99), *_prior_and_data(rng)),
+    mistakes=[
+        Mistake(
+            "sign reversed",
+            lambda *given: -_objective(*given),
+            "That is the log posterior, which is highest at the MAP. An objective to minimise "
+            "should be lowest there.",
+        ),
+        Mistake(
+            "log prior added",
+            lambda t, a, b, k, n: _cost(t, k, n - k) - _cost(t, a - 1, b - 1),
+            "Your regulariser rewards the rates that the prior finds implausible. Both terms come "
+            "from the same logarithm of a product, and get the same sign.",
+        ),
+        Mistake(
+            "parameters used as exponents",
+            lambda t, a, b, k, n: _objective(t, a + 1, b + 1, k, n),
+            "With α = β = 1 the prior is flat and should cost nothing, but yours does. Look at the "
+            "exponents in the kernel.",
+        ),
+        Mistake(
+            "loss averaged",
+            lambda t, a, b, k, n: _cost(t, k, n - k) / n + _cost(t, a - 1, b - 1),
+            "With an averaged loss, more customers bring no more weight, so the prior is never "
+            "outvoted. The NLL is a sum.",
+        ),
+        Mistake(
+            "constants kept",
+            lambda t, a, b, k, n: (
+                _objective(t, a, b, k, n) - log(comb(n, k)) + lgamma(a) + lgamma(b) - lgamma(a + b)
+            ),
+            "This has the right minimum, but it includes C(N, k) and B(α, β), as SciPy's logpmf "
+            "and logpdf do. The exercise asks for the terms that contain θ.",
+        ),
+        Mistake(
+            "product first, then log",
+            lambda t, a, b, k, n: -np.log(t ** (k + a - 1) * (1 - t) ** (n - k + b - 1)),
+            "With many trials the product underflows to zero before its logarithm is taken. Take "
+            "logarithms first.",
+        ),
+    ],
+)
+
+customers_needed = FunctionExercise(
+    name="customers_needed",
+    title="5. How much data is enough?",
+    reference=lambda alpha, beta, weight: (alpha + beta - 2) * weight / (1 - weight),
+    probes=[(2, 38, 0.9), (3, 10, 0.7), (1.5, 4, 0.2), (50, 950, 0.35)],
+    random_probe=lambda rng: (*_peaked_prior(rng), rng.uniform(0.05, 0.95)),
+    mistakes=[
+        Mistake(
+            "pseudo-counts of the mean",
+            lambda a, b, w: (a + b) * w / (1 - w),
+            "That is right for the posterior mean. For the mode, the prior is worth fewer "
+            "imaginary customers than its strength.",
+        ),
+        Mistake(
+            "weight given to the prior",
+            lambda a, b, w: (a + b - 2) * (1 - w) / w,
+            "Yours asks for fewer customers as the weight rises. Here w is the weight on the data.",
+        ),
+        Mistake(
+            "share of the imaginary customers",
+            lambda a, b, w: (a + b - 2) * w,
+            "The weight is N's share of all the customers, real and imaginary, so N appears in "
+            "the denominator too. Solve for it.",
+        ),
+        Mistake(
+            "imaginary customers included",
+            lambda a, b, w: (a + b - 2) / (1 - w),
+            "That is the real and the imaginary customers together. She has to watch only the "
+            "real ones.",
+        ),
+    ],
+)
+
+
+def _pooled(alpha: float, beta: float, churners: Sequence[int], customers: Sequence[int]) -> float:
+    return _mode(alpha, beta, sum(churners), sum(customers))
+
+
+pooled_map = FunctionExercise(
+    name="pooled_map",
+    title="6. Find the bug",
+    reference=_pooled,
+    probes=[
+        (2, 38, [5, 9, 1], [50, 70, 20]),
+        (3, 7, [0, 4], [6, 15]),
+        (1.5, 4, [2, 0, 7, 3], [9, 4, 30, 11]),
+        (2, 38, [5], [50]),
+    ],
+    random_probe=lambda rng: (
+        *_peaked_prior(rng),
+        rng.integers(0, 10, size=4).tolist(),
+        rng.integers(10, 90, size=4).tolist(),
+    ),
+    mistakes=[
+        Mistake(
+            "prior counted every month",
+            lambda a, b, ks, ns: _pooled(1 + len(ks) * (a - 1), 1 + len(ks) * (b - 1), ks, ns),
+            "This is still the colleague's bug: a new set of imaginary customers arrives with "
+            "every month. How many priors does the posterior contain?",
+        ),
+        Mistake(
+            "monthly MAPs averaged",
+            lambda a, b, ks, ns: np.mean([_mode(a, b, k, n) for k, n in zip(ks, ns, strict=True)]),
+            "Each monthly MAP is shrunk by the whole prior, so their average is too, however many "
+            "months there are. Combine the data before you estimate.",
+        ),
+        Mistake(
+            "only the last month used",
+            lambda a, b, ks, ns: _mode(a, b, ks[-1], ns[-1]),
+            "The earlier months have been overwritten. Every customer is evidence about the rate.",
+        ),
+        Mistake(
+            _MEAN_FOR_MAP, lambda a, b, ks, ns: _mean(a, b, sum(ks), sum(ns)), _MEAN_IS_NOT_PEAK
+        ),
+        Mistake(
+            "prior ignored",
+            lambda a, b, ks, ns: sum(ks) / sum(ns),
+            "That is the pooled MLE. The prior was counted too often, but it should still count.",
+        ),
+    ],
+)
+
+writeup_prior = ValueExercise(
+    name="writeup_prior",
+    title="7(b). The prior behind the write-up",
+    reference=lambda: (52.5 - 50, 497.5 - 450),
+    mistakes=[
+        Mistake(
+            "N taken from β, not N − k",
+            lambda: (52.5 - 50, 497.5 - 500),
+            "A Beta's parameters are positive. Not all 500 customers were added to the second one.",
+        ),
+        Mistake(
+            "exponents read as parameters",
+            lambda: (52.5 - 1 - 50, 497.5 - 1 - 450),
+            "Those are the prior's exponents. The update turns parameters into parameters, with no "
+            "1 to add or take away.",
+        ),
+        Mistake(
+            "the stated prior repeated",
+            lambda: (2, 38),
+            "That is the prior which the report claims. Update it, and you will not get the "
+            "report's posterior. Work backwards from that posterior.",
+        ),
+    ],
+    remark="Work out its mean and its strength. Which of the two did the consultant get wrong?",
+)
+
+
+def _kick_scores(
+    estimator: Estimator = _formula, score: Callable[[Any], float] = lambda miss: np.mean(miss**2)
+) -> tuple[float, float]:
+    kicks = data.load("horse_kicks")
+    bad, early = kicks["deaths"] > 0, kicks["year"] < 1880
+    seen = bad[early].groupby(kicks["corps"]).sum()
+    later = bad[~early].groupby(kicks["corps"]).mean()
+    return score(seen / 5 - later), score(estimator(4, 4, seen, 5) - later)
+
+
+horse_kick_scores = ValueExercise(
+    name="horse_kick_scores",
+    title="8. Does a prior help on real data?",
+    reference=_kick_scores,
+    mistakes=[
+        Mistake(_MEAN_FOR_MAP, lambda: _kick_scores(_mean), _MEAN_IS_NOT_PEAK),
+        Mistake(
+            "summed, not averaged",
+            lambda: _kick_scores(score=lambda miss: np.sum(miss**2)),
+            "Those are totals over the corps. The score is the squared miss for an average corps.",
+        ),
+        Mistake(
+            "averaged before squaring",
+            lambda: _kick_scores(score=lambda miss: np.mean(miss) ** 2),
+            "Misses in opposite directions have cancelled. Square each one first.",
+        ),
+        Mistake(
+            "square root taken",
+            lambda: _kick_scores(score=lambda miss: np.mean(miss**2) ** 0.5),
+            "Those are typical misses, the roots of the scores that were asked for.",
+        ),
+        Mistake(
+            "pair in the wrong order",
+            lambda: _kick_scores()[::-1],
+            "The MLE's score comes first. Lower is better: which one did you expect to be lower?",
+        ),
+    ],
+    rtol=1e-3,
+)
+
+
+def _mse(
+    alpha: float, beta: float, trials: int, truth: float, estimator: Estimator = _mode
+) -> float:
+    return sum(
+        comb(trials, k)
+        * truth**k
+        * (1 - truth) ** (trials - k)
+        * (estimator(alpha, beta, k, trials) - truth) ** 2
+        for k in range(trials + 1)
+    )
+
+
+map_mse = FunctionExercise(
+    name="map_mse",
+    title="9. The exact error",
+    reference=lambda alpha, beta, trials, truth: _mse(alpha, beta, trials, truth),
+    probes=[(2, 38, 50, 0.2), (0.5, 9.5, 20, 0.05), (3, 0.5, 6, 0.9), (4, 2, 3, 0.7)],
+    random_probe=lambda rng: (
+        *_prior_and_data(rng)[:2],
+        int(rng.integers(2, 40)),
+        rng.uniform(0.02, 0.98),
+    ),
+    mistakes=[
+        Mistake(
+            "mode formula used at a boundary",
+            partial(_mse, estimator=_formula),
+            "For a count of 0 or N the formula can leave the range from 0 to 1, and so can the "
+            "closed form with w and m. Score the true mode at each count.",
+        ),
+        Mistake(_MEAN_FOR_MAP, partial(_mse, estimator=_mean), _MEAN_IS_NOT_PEAK),
+        Mistake(
+            "last count left out",
+            lambda a, b, n, t: _mse(a, b, n, t) - t**n * (_mode(a, b, n, n) - t) ** 2,
+            "Every trial can succeed. Does your range of counts reach N?",
+        ),
+        Mistake(
+            "counts weighted equally",
+            lambda a, b, n, t: np.mean([(_mode(a, b, k, n) - t) ** 2 for k in range(n + 1)]),
+            "Some counts are far more probable than others. Weigh each miss by its probability.",
+        ),
+        Mistake(
+            "square root taken",
+            lambda *given: _mse(*given) ** 0.5,
+            "That is the typical miss. The exercise asks for the mean of the squares itself.",
+        ),
+    ],
+    atol=1e-8,
+)
+
+poisson_map = FunctionExercise(
+    name="poisson_map",
+    title="10(b). The MAP of a Poisson rate",
+    reference=lambda counts, prior_mean: sum(counts) / (len(counts) + 1 / prior_mean),
+    probes=[([0, 2, 1, 0, 1], 0.4), ([7, 4, 9], 3), ([5], 20), ([0, 0, 0, 0], 0.5)],
+    random_probe=lambda rng: (rng.poisson(3, rng.integers(1, 9)).tolist(), rng.uniform(0.1, 9)),
+    mistakes=[
+        Mistake(
+            "prior's mean used as its rate",
+            lambda counts, mean: sum(counts) / (len(counts) + mean),
+            "In yours, expecting a higher rate lowers the estimate. What multiplies r in the "
+            "prior's exponent?",
+        ),
+        Mistake(
+            _MEAN_FOR_MAP,
+            lambda counts, mean: (sum(counts) + 1) / (len(counts) + 1 / mean),
+            "That is the posterior's mean. For the mode, set the slope of the log posterior to "
+            "zero. Does the prior bring any power of r?",
+        ),
+        Mistake(
+            "prior ignored",
+            lambda counts, mean: np.mean(counts),
+            "That is the MLE. The log prior depends on r, so it adds to the slope.",
+        ),
+        Mistake(
+            "log prior's sign reversed",
+            lambda counts, mean: sum(counts) / (len(counts) - 1 / mean),
+            "This prior falls as r grows, so it should pull the estimate below the MLE.",
+        ),
+    ],
+)
+
+scale_agreement = Choice(
+    name="scale_agreement",
+    title="11. Which statement always holds?",
+    right="c",
+    wrong={
+        "a": Option(
+            "likelihood treated as a density",
+            "A change of scale stretches densities. The likelihood is not a density over the "
+            "parameter: it gives a hypothesis the same score under any name.",
+        ),
+        "b": Option(
+            "stretching factor forgotten",
+            "A density is probability per unit length, and the log-odds stretch some lengths more "
+            "than others. What does that do to a peak?",
+        ),
+        "d": Option(
+            "height confused with area",
+            "The two curves have different heights, but a probability is an area. Where the axis "
+            "is stretched, what happens to the height?",
+        ),
+    },
+)
+
+EXERCISES = [
+    gym_map,
+    beta_update,
+    beta_map,
+    map_objective,
+    customers_needed,
+    pooled_map,
+    writeup_prior,
+    horse_kick_scores,
+    map_mse,
+    poisson_map,
+    scale_agreement,
+]
