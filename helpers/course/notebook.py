@@ -1,0 +1,60 @@
+"""Reading and writing notebooks, and telling whether someone has worked in one."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from helpers.course.layout import CourseError
+
+_KEY = "bayes_course"
+
+
+def read(path: Path) -> NotebookNode:
+    """The notebook at `path`."""
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
+        raise CourseError(f"{path} is not a readable notebook: {error}") from error
+
+
+def write(notebook: NotebookNode, path: Path) -> bool:
+    """Store `notebook`, and say whether that changed the file."""
+    content = f"{nbformat.writes(notebook)}\n".encode()
+    if path.exists() and path.read_bytes() == content:
+        return False
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Renamed into place, so that an interruption cannot leave half a notebook.
+    draft = path.with_name(f".{path.name}.tmp")
+    draft.write_bytes(content)
+    draft.replace(path)
+    return True
+
+
+def fingerprint(notebook: NotebookNode) -> str:
+    """A digest of the cells' text. Running a notebook, or adding an empty cell, leaves it alone."""
+    cells = [(cell.cell_type, cell.source) for cell in notebook.cells if cell.source.strip()]
+    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:16]
+
+
+def stamp(notebook: NotebookNode) -> None:
+    """Record the fingerprint in the notebook, as it is handed out."""
+    notebook.metadata[_KEY] = {"handed_out": fingerprint(notebook)}
+
+
+def handed_out(notebook: NotebookNode) -> str | None:
+    """The fingerprint that `stamp` recorded."""
+    return notebook.metadata.get(_KEY, {}).get("handed_out")
+
+
+def holds_work(path: Path) -> bool:
+    """Whether the file differs from what was handed out. If it cannot be read, it may."""
+    if not path.exists():
+        return False
+    try:
+        notebook = read(path)
+        return fingerprint(notebook) != handed_out(notebook)
+    except (CourseError, AttributeError):
+        return True

@@ -1,0 +1,43 @@
+"""`bayes-course start`: the course in JupyterLab."""
+
+import os
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+from helpers.course.notebook import holds_work
+
+WARM_UP = "exercises/00_warm_up.ipynb"
+
+
+def start(root: Path, *, ip: str, port: int, browser: bool) -> None:
+    """Serve `root` until interrupted. A newcomer lands on the warm-up sheet."""
+    newcomer = (root / WARM_UP).exists() and not holds_work(root / WARM_UP)
+    options = [f"--ServerApp.ip={ip}", f"--ServerApp.port={port}"]
+    if newcomer:
+        options.append(f"--LabApp.default_url=/lab/tree/{WARM_UP}")
+    if not browser:
+        options.append("--no-browser")
+    serve(root, options)
+
+
+def serve(root: Path, options: Sequence[str]) -> None:
+    """Run JupyterLab behind a token, with nothing that would call the network."""
+    from jupyterlab.labapp import LabApp
+
+    # Given outright, because a Jupyter configuration left by some other project may switch it off.
+    # In this process, because other users of the machine can read a child's command line.
+    token = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
+    server = LabApp.initialize_server(
+        [
+            f"--ServerApp.root_dir={root}",
+            f"--IdentityProvider.token={token}",
+            "--ServerApp.allow_root=True",
+            f"--LabApp.app_settings_dir={Path(__file__).parent / 'lab_settings'}",
+            "--LabApp.extension_manager=readonly",
+            *options,
+        ]
+    )
+    # Jupyter prints a link that works only for a token which it believes it made.
+    server.identity_provider.token_generated = True
+    server.start()
