@@ -131,9 +131,8 @@ class Beta(Continuous):
         [Beta(4, 56), Beta(7, 83)]
         """
         k, failures = np.atleast_1d(*_tally(outcomes, successes, trials))
-        alpha, beta = running_total(k, forgetting), running_total(failures, forgetting)
-        alpha += self.alpha
-        beta += self.beta
+        alpha = running_total(k, forgetting, start=self.alpha)
+        beta = running_total(failures, forgetting, start=self.beta)
         Beta(alpha.max(initial=self.alpha), beta.max(initial=self.beta))  # within the limits?
         return Path(Beta._unchecked(alpha, beta))
 
@@ -168,7 +167,10 @@ class Beta(Continuous):
 
     def mean(self) -> float:
         """α / (α + β)."""
-        return self.alpha / self.strength
+        total: Any = self.strength
+        if isinstance(total, float):
+            return self.alpha / total
+        return plain(np.divide(self.alpha, total, out=total))  # spares a long path one more array
 
     def var(self) -> float:
         """αβ / ((α + β)² (α + β + 1))."""

@@ -64,8 +64,7 @@ class Dirichlet(Distribution):
         [Dirichlet([1, 1, 2]), Dirichlet([2, 1, 2])]
         """
         rows: Any = self._tally(counts, categories, separately=True)
-        alpha = running_total(rows, forgetting)
-        alpha += self.alpha
+        alpha = running_total(rows, forgetting, start=self.alpha)
         inputs.pseudo_count("alpha", alpha.max(initial=1))  # within the limits?
         return Path(Dirichlet._unchecked(alpha))
 

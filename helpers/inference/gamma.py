@@ -54,8 +54,8 @@ class Gamma(Continuous):
         [Gamma(6, rate=2), Gamma(5, rate=2.5)]
         """
         k, t = _observations(counts, exposure)
-        shape = self.shape + running_total(k, forgetting)
-        rate = self.rate + running_total(t, forgetting)
+        shape = running_total(k, forgetting, start=self.shape)
+        rate = running_total(t, forgetting, start=self.rate)
         Gamma(shape.max(initial=self.shape), rate=rate.max(initial=self.rate))  # within the limits?
         return Path(Gamma._unchecked(shape, rate))
 

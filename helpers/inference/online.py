@@ -13,8 +13,8 @@ from helpers.inference.inputs import Array
 Family = TypeVar("Family", bound=Distribution)
 
 
-def running_total(statistic: Any, forgetting: float) -> Array:
-    """Total the observations so far, each weighted by λ^age.
+def running_total(statistic: Any, forgetting: float, start: Any = 0.0) -> Array:
+    """Total the observations so far, each weighted by λ^age, on top of a start that never fades.
 
     >>> running_total([1, 1, 0], forgetting=0.5)
     array([1.  , 1.5 , 0.75])
@@ -22,12 +22,16 @@ def running_total(statistic: Any, forgetting: float) -> Array:
     factor = inputs.number("forgetting", forgetting)
     rule = "greater than 0 and at most 1 (1 forgets nothing)"
     inputs.require(0 < factor <= 1, "forgetting", factor, rule)
-    totals = np.array(statistic, dtype=float)
-    if factor == 1 or not totals.size:
-        return np.cumsum(totals, axis=0, out=totals)
+    statistic = np.asarray(statistic)
+    if factor == 1 and statistic.dtype == bool:  # integers add several times as fast as floats
+        totals = statistic.astype(np.int32)
+        return start + np.cumsum(totals, axis=0, out=totals)
+    if factor == 1 or not statistic.size:
+        return start + np.cumsum(statistic, axis=0, dtype=float)
     from scipy.signal import lfilter  # slow to import, and only forgetting needs it
 
-    return lfilter([1.0], [1.0, -factor], totals, axis=0)  # total ← λ · total + statistic
+    # The filter's recursion is total ← λ · total + statistic.
+    return start + lfilter([1.0], [1.0, -factor], statistic.astype(float, copy=False), axis=0)
 
 
 class Path(Generic[Family]):
