@@ -28,7 +28,8 @@ def _gamma_tail(of_gamma: Any, of_beta: Any, a: Any, x: Any) -> Any:
     tail, doubtful = of_gamma(a, x), (a > 1e5) & (x < a - 4 * a**0.5)
     if not np.any(doubtful):
         return tail
-    return np.where(doubtful, of_beta(a, 1e40, np.where(doubtful, x / 1e40, 0)), tail)
+    b = 2.0**133  # a power of two divides exactly
+    return np.where(doubtful, of_beta(a, b, np.where(doubtful, x / b, 0)), tail)
 
 
 def gamma_cdf(a: Any, x: Any) -> Any:

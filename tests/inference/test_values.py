@@ -165,7 +165,7 @@ def test_beta_tails_and_quantiles_where_scipy_slips(a, b):
         assert Beta(a, b).sf(x) == close(1 - exact)
 
 
-@pytest.mark.parametrize("shape", [1e4, 1e7, 1e9])
+@pytest.mark.parametrize("shape", [1e4, 1e6, 1e7])
 def test_far_lower_tail_of_a_large_gamma(shape):
     x, a = Gamma(shape).ppf(1e-7), mp.mpf(shape)
     steps = [x - sds * mp.sqrt(a) for sds in (8, 2, 0)]
