@@ -3,8 +3,9 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from pathlib import Path
 
-from helpers.course.layout import CourseError, course_root
+from helpers.course.layout import IS_PACKAGED, CourseError, course_here, course_root
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,6 +24,11 @@ def _parser() -> ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     start = commands.add_parser("start", help="open the course in JupyterLab")
+    start.add_argument(
+        "folder", nargs="?", type=Path, metavar="DIR", help="first copy or update the course here"
+    )
+    start.add_argument("--no-solutions", action="store_true", help="copy no solutions")
+    start.add_argument("--copy-only", action="store_true", help="stop after the copy")
     start.add_argument("--port", type=int, default=8888, help="the first port to try (8888)")
     start.add_argument("--ip", default="127.0.0.1", help="the address to listen on (127.0.0.1)")
     start.add_argument("--no-browser", action="store_true", help="print the link and open nothing")
@@ -36,12 +42,24 @@ def _parser() -> ArgumentParser:
 
 
 def _start(arguments: Namespace) -> None:
+    from helpers.course.copy import copy_course
     from helpers.course.start import start
 
-    start(course_root(), ip=arguments.ip, port=arguments.port, browser=not arguments.no_browser)
+    folder = arguments.folder
+    if folder is None and IS_PACKAGED:
+        folder = course_here() or Path("bayes-course")
+    if folder is not None:
+        copy_course(folder, solutions=not arguments.no_solutions)
+    elif arguments.no_solutions or arguments.copy_only:
+        raise CourseError("That option is for a copy. Name its folder: bayes-course start DIR")
+    if not arguments.copy_only:
+        root = (folder or course_root()).resolve()
+        start(root, ip=arguments.ip, port=arguments.port, browser=not arguments.no_browser)
 
 
 def _sync(arguments: Namespace) -> None:
     from helpers.course.sync import sync
 
+    if IS_PACKAGED and course_here() is None:
+        raise CourseError("No course here. Run this in the folder that holds lectures/.")
     sync(course_root(), arguments.units, run=not arguments.sheets_only)

@@ -46,7 +46,7 @@ def stamp(notebook: NotebookNode) -> None:
 
 def handed_out(notebook: NotebookNode) -> str | None:
     """The fingerprint that `stamp` recorded."""
-    return notebook.metadata.get(_KEY, {}).get("handed_out")
+    return notebook.get("metadata", {}).get(_KEY, {}).get("handed_out")
 
 
 def holds_work(path: Path) -> bool:

@@ -67,10 +67,14 @@ def _student_source(cell: NotebookNode) -> str:
 def _stub(region: re.Match[str]) -> str:
     if indent := region["indent"]:
         return f"{indent}raise NotImplementedError  # replace this line with your code"
-    match ast.parse(region["body"]).body[-1:]:
+    try:
+        statements = ast.parse(region["body"]).body
+    except SyntaxError:
+        statements = []
+    match statements[-1:]:
         case [ast.Assign(targets=[ast.Name(id=name)])]:
             return f"{name} = ...  # replace the dots with your answer"
     raise CourseError(
-        "A solution outside a function must end by assigning the answer to one name:\n"
+        "A solution outside a function must be Python that ends by assigning the answer to one name:\n"
         + region["body"]
     )

@@ -1,0 +1,47 @@
+"""Giving a student a copy of the course, and bringing it up to date without touching their work."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from helpers.course.layout import MATERIAL, CourseError, notebooks
+from helpers.course.notebook import fingerprint, handed_out, holds_work, read, stamp, write
+from helpers.course.sheet import make_sheet
+
+
+def copy_course(target: Path, *, solutions: bool = True) -> None:
+    """Add what is missing and update what is unedited. Say what was kept though it is outdated."""
+    if target.resolve() == MATERIAL:
+        raise CourseError(f"{target} is the course's own source. Name another folder, or none.")
+    added = updated = 0
+    for name, notebook in _material(solutions):
+        path = target / name
+        stamp(notebook)
+        if not path.exists():
+            added += write(notebook, path)
+        elif _edition(path) == fingerprint(notebook):
+            continue
+        elif holds_work(path):
+            print(f"Kept your {name}. For the newer one, rename yours and run this again.")
+        else:
+            updated += write(notebook, path)
+    print(f"{target}: {added} notebooks added, {updated} updated.", flush=True)
+
+
+def _material(solutions: bool) -> Iterator[tuple[str, NotebookNode]]:
+    for path in notebooks(MATERIAL / "lectures"):
+        yield f"lectures/{path.name}", read(path)
+    for path in notebooks(MATERIAL / "solutions"):
+        notebook = read(path)
+        # Made afresh, because a checkout's exercises/ may hold its owner's answers.
+        yield f"exercises/{path.name}", make_sheet(notebook)
+        if solutions:
+            yield f"solutions/{path.name}", notebook
+
+
+def _edition(path: Path) -> str | None:
+    try:
+        return handed_out(read(path))
+    except CourseError:
+        return None
