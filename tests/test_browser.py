@@ -1,0 +1,62 @@
+"""A student's first minutes, in real JupyterLab."""
+
+import re
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from playwright.sync_api import expect
+from support.course import copy_course
+from support.lab import CHROMIUM, lab_page, lab_server, open_notebook, run_all
+
+from helpers.course.sync import sync
+
+
+def test_the_server_is_on_loopback_behind_a_token_whatever_is_configured(tmp_path):
+    config = tmp_path / "jupyter_config_dir" / "jupyter_server_config.py"
+    config.parent.mkdir()
+    config.write_text("c.IdentityProvider.token = ''; c.ServerApp.ip = '127.0.0.2'", "utf-8")
+    get = build_opener(ProxyHandler({})).open
+    with lab_server(copy_course(tmp_path / "course", units=[3]), tmp_path) as server:
+        assert server["hostname"] == "127.0.0.1" and len(server["token"]) >= 32
+        with pytest.raises(HTTPError, match="403"):
+            get(f"{server['url']}api/contents")
+        assert b"lectures" in get(f"{server['url']}api/contents?token={server['token']}").read()
+        assert server["token"].encode() in server["log"].read_bytes()
+
+
+@pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not on the PATH, and CHROMIUM is not set")
+def test_a_slider_moves_the_picture_and_a_mistake_is_named(tmp_path):
+    course = copy_course(tmp_path / "course", units=[3])
+    sync(course, run=False)
+    with lab_server(course, tmp_path) as server, lab_page(server) as page:
+        lecture = open_notebook(page, server, "lectures/03_map.ipynb")
+        run_all(page, lecture)
+        explorer = lecture.locator(".widget-vbox", has_text="Confident owner")
+        picture, readout = explorer.locator("img"), explorer.get_by_role("status")
+        expect(readout).to_contain_text("MAP 6.82%")
+        before = picture.screenshot()
+        explorer.locator(".widget-slider", has_text="churners").get_by_role("slider").press(
+            "ArrowLeft"
+        )
+        expect(readout).to_contain_text("MAP 5.68%")  # (4 + 1) / (50 + 38)
+        page.wait_for_function("img => img.complete", arg=picture.element_handle())
+        assert picture.screenshot() != before
+        explorer.get_by_role("button", name="More data").click()
+        expect(readout).to_contain_text("MAP 9.48%")
+        expect(lecture.locator("mjx-merror, .jupyter-widgets-error-widget")).to_have_count(0)
+
+        sheet = open_notebook(page, server, "exercises/03_map.ipynb")
+        run_all(page, sheet)
+        feedback = sheet.locator(".jp-CodeCell", has_text='check("gym_map"').locator(
+            ".jp-OutputArea"
+        )
+        expect(feedback).to_contain_text("Not attempted")
+        sheet.locator(".cm-content", has_text=re.compile(r"^gym_map = ")).click()
+        page.keyboard.press("ControlOrMeta+A")
+        page.keyboard.type("gym_map = 7 / 55")
+        page.keyboard.press("Shift+Enter")
+        page.keyboard.press("Shift+Enter")
+        expect(feedback).to_contain_text("Mistake: mean given for the MAP")
+        expect(feedback.locator(".jp-OutputArea-child")).to_have_count(1)
+        assert page.outside_requests == []
