@@ -1,16 +1,14 @@
 """Time from a key press on a slider to the new picture, in Chromium against JupyterLab.
 
-Each explorer is timed beside the same figure redrawn under `interact`, in alternating rounds.
-
 python benchmarks/explorers.py [NAME ...]
 """
 
 import statistics
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
-import ipywidgets as widgets
 import nbformat
 
 from helpers.explore import catalogue
@@ -18,21 +16,34 @@ from helpers.explore import catalogue
 BENCHMARKS = Path(__file__).resolve().parent
 sys.path.insert(0, str(BENCHMARKS.parent / "tests"))
 
+from support.course import copy_course  # noqa: E402
 from support.lab import lab_page, lab_server, open_notebook, run_all  # noqa: E402
 
-ROUNDS, PRESSES = 3, 10
+ROUNDS, PRESSES = 2, 8
 
-# The clock runs in the page, from the key's event until a new picture has loaded in that output.
-ARM_STOPWATCH = """output => {
-    window.stopwatch = new Promise(resolve => {
-        let start;
-        document.addEventListener("keydown", e => start = e.timeStamp, {capture: true, once: true});
-        output.addEventListener(
-            "load", () => resolve(performance.now() - start), {capture: true, once: true});
-        setTimeout(() => resolve(null), 5000);
-    });
+# The clock runs in the page. A picture has arrived when it has loaded, or for ipympl, when it
+# has been put on the canvas.
+WATCH = """() => {
+    window.keys = []; window.pictures = [];
+    const arrived = () => pictures.push(performance.now());
+    document.addEventListener("keydown", event => keys.push(event.timeStamp), true);
+    document.addEventListener("load", event => event.target.tagName == "IMG" && arrived(), true);
+    const drawImage = CanvasRenderingContext2D.prototype.drawImage;
+    CanvasRenderingContext2D.prototype.drawImage = function (...given) {
+        drawImage.apply(this, given);
+        arrived();
+    };
 }"""
-
+NEXT_PICTURE = """async () => {
+    const pressed = keys.at(-1);
+    while (performance.now() < pressed + 2000) {
+        await new Promise(resolve => setTimeout(resolve, 50));
+        const first = pictures.find(time => time > pressed);
+        if (first) return first - pressed;
+    }
+}"""
+WATCH_SLIDER = """handle => new MutationObserver(() => window.moved = performance.now())
+    .observe(handle, {attributeFilter: ["aria-valuenow"]})"""
 END_SESSIONS = """async ({url, token}) => {
     const headers = {Authorization: `token ${token}`};
     for (const {id} of await (await fetch(`${url}api/sessions`, {headers})).json())
@@ -40,100 +51,124 @@ END_SESSIONS = """async ({url, token}) => {
 }"""
 
 
-def under_interact(explorer):
-    """The explorer's own drawing code the usual way: a new inline figure at each move."""
-    import matplotlib.pyplot as plt
-    import numpy as np
-    from IPython.display import display
-
-    plt.close(plt.figure())  # starts the inline backend
-
-    def redraw(**values):
-        axes = explorer.setup()
-        figure = np.ravel(axes)[0].figure
-        # The inline defaults, which favour `interact`: a third of our pixels, and no layout pass.
-        figure.set(dpi=100, layout_engine="none")
-        readout = explorer.draw(axes, **values)
-        display(figure)
-        print(readout)
-
-    return widgets.interactive(redraw, **explorer.controls)
-
-
-def ready_pictures(explorer):
-    """The floor: the same controls, sending two of the explorer's frames by turns."""
-    frames = [explorer.picture.value, catalogue()["coin_tosses"]().picture.value]
-    picture = widgets.Image(value=frames[0], format="jpeg", width=720)
-
-    def swap(change):
-        frames.reverse()
-        picture.value = frames[0]
-
-    for control in explorer.controls.values():
-        control.unobserve_all("value")
-        control.observe(swap, "value")
-    return widgets.VBox([*explorer.controls.values(), picture])
-
-
-def press_keys(page, output):
-    """Milliseconds for each of a few presses, out and back, on each of the output's sliders."""
-    times = []
-    handles = output.get_by_role("slider").all()
-    for handle in handles:
-        handle.focus()
-        low, now, high = (
-            float(handle.get_attribute(f"aria-value{e}")) for e in ("min", "now", "max")
-        )
-        keys = (
-            ["ArrowRight", "ArrowLeft"] if high - now > now - low else ["ArrowLeft", "ArrowRight"]
-        )
-        for key in keys * max(1, PRESSES // 2 // len(handles)):
-            output.evaluate(ARM_STOPWATCH)
-            page.keyboard.press(key)
-            times.append(page.evaluate("window.stopwatch"))
-            page.wait_for_timeout(60)
-    return [time for time in times if time is not None]  # None: the picture did not change
-
-
-def measure(page, server, folder, name):
-    """The median milliseconds of each way of drawing one explorer."""
-    ways = {"explorer": "{}", "interact": "under_interact({})", "floor": "ready_pictures({})"}
-    imports = f"import sys; sys.path.insert(0, {str(BENCHMARKS)!r}); from explorers import *"
-    cells = [imports, *(way.format(f"catalogue()[{name!r}]()") for way in ways.values())]
+@contextmanager
+def outputs_of(page, server, name, ways):
+    """Run a notebook that shows one explorer in each of `ways`, and yield their outputs."""
+    cells = [f"import sys; sys.path.insert(0, {str(BENCHMARKS)!r}); import ways"]
+    cells += [f"ways.{way}({name!r})" for way in ways]
     notebook = nbformat.v4.new_notebook(
         cells=[nbformat.v4.new_code_cell(cell) for cell in cells],
         metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
     )
-    nbformat.write(notebook, folder / f"{name}.ipynb")
+    nbformat.write(notebook, Path(server["root_dir"], f"{name}.ipynb"))
     panel = open_notebook(page, server, f"{name}.ipynb")
     run_all(page, panel)
-    times = {way: [] for way in ways}
-    for _ in range(ROUNDS):
-        for index, way in enumerate(ways, start=1):
-            output = panel.locator(".jp-Cell-outputArea").nth(index)
-            output.locator("img").scroll_into_view_if_needed()
-            times[way] += press_keys(page, output)
+    page.evaluate(WATCH)
+    areas = panel.locator(".jp-Cell-outputArea")
+    yield {way: areas.nth(index) for index, way in enumerate(ways, start=1)}
     page.evaluate(END_SESSIONS, {key: server[key] for key in ("url", "token")})
+
+
+def position(handle):
+    return [float(handle.get_attribute(f"aria-value{end}")) for end in ("min", "now", "max")]
+
+
+def press_keys(page, output):
+    """Milliseconds for each of a few presses, out and back, on each of the output's sliders."""
+    output.locator("img, canvas").last.scroll_into_view_if_needed()
+    handles, times = output.get_by_role("slider").all(), []
+    for handle in handles:
+        handle.focus()
+        low, now, high = position(handle)
+        keys = ["ArrowRight", "ArrowLeft"][:: 1 if high - now > now - low else -1]
+        for key in keys * max(1, PRESSES // 2 // len(handles)):
+            page.keyboard.press(key)
+            times.append(page.evaluate(NEXT_PICTURE))
+    return [time for time in times if time is not None]  # None: the picture did not change
+
+
+def key_to_picture(page, outputs, rounds=ROUNDS):
+    """Each way's median milliseconds. They take turns, so a busy machine slows all alike."""
+    times = {way: [] for way in outputs}
+    for _ in range(rounds):
+        for way, output in outputs.items():
+            times[way] += press_keys(page, output)
     return {way: statistics.median(values) for way, values in times.items()}
 
 
-def main(names):
-    from support.course import copy_course
+def backlog(page, output, handle, move):
+    """Milliseconds from a slider's last move to the last picture, and how many pictures came."""
+    handle.evaluate(WATCH_SLIDER)
+    page.evaluate("pictures.length = 0")
+    move()
+    page.wait_for_timeout(1500)
+    lag, frames = page.evaluate("[pictures.at(-1) - moved, pictures.length]")
+    # Stepping away and back draws the frame that belongs to the slider's last value.
+    last = output.locator("img").screenshot()
+    for key in ("ArrowLeft", "ArrowRight"):
+        handle.press(key)
+        page.wait_for_timeout(500)
+    return lag, frames, output.locator("img").screenshot() == last
 
+
+def drag(page, handle):
+    handle.hover()
+    box = handle.bounding_box()
+    page.mouse.down()
+    for step in range(120):
+        page.mouse.move(box["x"] + 8 + step, box["y"] + 8)
+        page.wait_for_timeout(8)
+    page.mouse.up()
+
+
+def churn_explorer(page, server):
+    ways = ["explorer", "interact", "ipympl", "floor"]
+    with outputs_of(page, server, "churn_map", ways) as outputs:
+        ms = key_to_picture(page, outputs, rounds=6)
+        print("The churn explorer (targets: 4x interact, 3x ipympl, within 2x of the floor)")
+        for way in ways:
+            print(f"  {way:10}{ms[way]:6.1f} ms{ms[way] / ms['explorer']:6.2f}x")
+        handle = outputs["explorer"].get_by_role("slider").nth(2)
+        lag, frames, right = backlog(page, outputs["explorer"], handle, lambda: drag(page, handle))
+    print(f"  a drag: {frames} frames, the last after {lag:.0f} ms; it is the right one: {right}")
+
+
+def playing(page, server):
+    name = next(name for name, build in catalogue().items() if build().play)
+    with outputs_of(page, server, name, ["explorer"]) as outputs:
+        output = outputs["explorer"]
+        frame = key_to_picture(page, outputs)["explorer"]
+        button = output.locator(".widget-play button").first
+
+        def play():
+            button.click()
+            page.wait_for_timeout(3000)
+            button.click()
+
+        lag, frames, right = backlog(page, output, output.get_by_role("slider").first, play)
+    print(f"Playing {name}, at {frame:.0f} ms a key press (target: no later than two of those)")
+    print(f"  {frames} frames, the last after {lag:.0f} ms; it is the right one: {right}")
+
+
+def each_explorer(page, server, names):
+    print("Each explorer beside its figure under interact (targets: median 4x, least 2.5x)")
+    ratios = []
+    for name in names:
+        with outputs_of(page, server, name, ["explorer", "interact"]) as outputs:
+            ours, theirs = key_to_picture(page, outputs).values()
+        ratios.append(theirs / ours)
+        print(f"  {name:34}{ours:6.1f} ms{theirs:7.1f} ms{ratios[-1]:6.1f}x", flush=True)
+    print(f"  median {statistics.median(ratios):.1f}x, least {min(ratios):.1f}x")
+
+
+def main(names=()):
     with tempfile.TemporaryDirectory() as scratch:
         folder = copy_course(Path(scratch) / "course", units=[3])
         with lab_server(folder, Path(scratch)) as server, lab_page(server) as page:
-            print(f"{'explorer':34}{'ms':>6}{'interact':>10}{'floor':>7}{'speed-up':>10}")
-            ratios = []
-            for name in names or catalogue():
-                ms = measure(page, server, folder, name)
-                ratios.append(ms["interact"] / ms["explorer"])
-                print(
-                    f"{name:34}{ms['explorer']:6.1f}{ms['interact']:10.1f}{ms['floor']:7.1f}"
-                    f"{ratios[-1]:9.1f}x",
-                    flush=True,
-                )
-    print(f"median speed-up {statistics.median(ratios):.1f}x, least {min(ratios):.1f}x")
+            if not names:
+                churn_explorer(page, server)
+                playing(page, server)
+            each_explorer(page, server, names or catalogue())
 
 
 if __name__ == "__main__":

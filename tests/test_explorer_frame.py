@@ -2,6 +2,7 @@
 
 import base64
 import io
+from types import SimpleNamespace
 
 import ipywidgets as widgets
 import numpy as np
@@ -10,7 +11,7 @@ from PIL import Image
 
 from helpers import Explorer
 from helpers.course.execute import WIDGET_VIEW
-from helpers.explore import slider
+from helpers.explore import reruns, slider
 from helpers.explore.unit03_map import churn_map
 from helpers.plots import new_axes
 
@@ -129,3 +130,22 @@ def test_bad_arguments_are_named():
         line_explorer(draw_line).move(slop=1)
     with pytest.raises(ValueError, match="starts at 12, outside 0 to 9"):
         slider("slope", 12, 0, 9)
+
+
+def test_rerunning_a_cell_closes_only_the_explorer_that_it_replaces(monkeypatch):
+    def run_cell(cell, execution, explorer=None):
+        monkeypatch.setattr(reruns, "get_ipython", lambda: shell)
+        shell.parent_header = {"metadata": {"cellId": cell}, "header": {"msg_id": execution}}
+        explorer = explorer or line_explorer(draw_line)
+        explorer._repr_mimebundle_()
+        return explorer
+
+    shell = SimpleNamespace()
+    replaced, neighbour, shown_twice = run_cell("a", "1"), run_cell("b", "2"), run_cell("c", "3")
+    old_slider = replaced.controls["slope"]
+    run_cell("d", "4", shown_twice)
+    first, second, _ = run_cell("a", "5"), run_cell("a", "5"), run_cell("c", "6")
+    assert old_slider.comm is None and "Closed" in repr(replaced)
+    for explorer in (neighbour, shown_twice, first, second):
+        explorer.move(slope=6)
+        assert explorer.readout == "slope 6"

@@ -10,6 +10,7 @@ from PIL import ImageDraw, ImageFont, ImageOps
 from traitlets import Unicode
 
 from helpers.explore.controls import play_buttons
+from helpers.explore.reruns import close_parts, close_replaced, note_display, present_run
 from helpers.explore.stage import Stage
 from helpers.plots import new_axes
 from helpers.plots.picture import MimeBundle, png_bundle
@@ -71,7 +72,7 @@ class Explorer(widgets.VBox):
         play: str | None = None,
     ) -> None:
         super().__init__()
-        self.draw, self.setup, self.alt = draw, setup, alt
+        self.draw, self.setup, self.alt, self.play = draw, setup, alt, play
         self.controls = dict(controls)
         self.presets = dict(presets or {})
         self.readout = ""
@@ -79,6 +80,8 @@ class Explorer(widgets.VBox):
         self._at_most = dict(at_most or {})
         self._own_max = {name: self._control(name).max for name in self._at_most}
         self._moving = False
+        self._made_in = present_run()
+        close_replaced(self._made_in)
 
         self.stage = Stage(setup())
         width = self.stage.figure.bbox.width // PIXELS_PER_SCREEN_PIXEL
@@ -100,7 +103,7 @@ class Explorer(widgets.VBox):
             self._text,
         ]
         for control in self.controls.values():
-            control.observe(lambda _: self.move(), "value")
+            control.observe(self._on_change, "value")
         self.move()
 
     @property
@@ -110,7 +113,7 @@ class Explorer(widgets.VBox):
 
     def move(self, **values: Any) -> None:
         """Set any of the controls, and redraw once."""
-        if self._moving:
+        if self._moving or self.comm is None:
             return
         self._moving = True
         try:
@@ -122,6 +125,20 @@ class Explorer(widgets.VBox):
         finally:
             self._moving = False
         self._redraw()
+
+    def close(self) -> None:
+        """Remove the explorer from the page, and free its memory."""
+        was_open = self.comm is not None
+        super().close()
+        if was_open and hasattr(self, "picture"):
+            close_parts(self)
+            # IPython's history of outputs keeps this object, so it must not keep the rest.
+            self.children, self.controls, self._preset_buttons = (), {}, {}
+            del self.stage, self.picture, self._text, self.draw, self.setup
+            self.readout = "Closed. Run the cell that made this explorer to get a new one."
+
+    def _on_change(self, change: object) -> None:
+        self.move()
 
     def _control(self, name: str) -> widgets.Widget:
         if name not in self.controls:
@@ -163,6 +180,7 @@ class Explorer(widgets.VBox):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> MimeBundle:
         """The live widget, with a still for wherever no kernel runs."""
+        note_display(self, self._made_in)
         strip = 44
         still = ImageOps.expand(self.stage.image().convert("RGB"), (0, 0, 0, strip), "#EEEEEE")
         ImageDraw.Draw(still).text(

@@ -48,7 +48,8 @@ class Stage:
     def jpeg(self) -> bytes:
         """The present frame, encoded several times faster than a PNG and as sharp on screen."""
         encoded = BytesIO()
-        self.image().save(encoded, "jpeg", quality=90, subsampling=0)
+        # Colour at half resolution halves the time, and is still one sample a screen pixel.
+        self.image().save(encoded, "jpeg", quality=90, subsampling="4:2:0")
         return encoded.getvalue()
 
     def _artists(self) -> list[Artist]:
