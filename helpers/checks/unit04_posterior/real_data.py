@@ -1,0 +1,139 @@
+"""Exercises on the christenings and the résumés."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from helpers import data
+from helpers.checks import Mistake, ValueExercise
+from helpers.checks.unit04_posterior.shared import (
+    DENSITY_FOR_PROBABILITY,
+    HEIGHT_IS_NOT_AREA,
+    Pair,
+    updated,
+)
+from helpers.inference import Beta
+
+
+@cache
+def _first_christenings() -> tuple[int, int]:
+    year = data.load("arbuthnot_christenings").iloc[0]
+    return int(year["boys"]), int(year["girls"])
+
+
+def _sceptics(
+    summary: Callable[[Beta], Any] = lambda posterior: posterior.sf(0.51),
+    share_of_strength: float = 0.5,
+    counts: Callable[[int, int], Pair] = lambda boys, girls: (boys, girls),
+) -> list[float]:
+    successes, failures = counts(*_first_christenings())
+    each = share_of_strength * np.array([1_000, 10_000, 30_000])
+    return [summary(Beta(start + successes, start + failures)) for start in each]
+
+
+sceptic_chances = ValueExercise(
+    name="sceptic_chances",
+    title="8. Three sceptics and a year of christenings",
+    reference=_sceptics,
+    mistakes=[
+        Mistake(
+            "strength used for each parameter",
+            partial(_sceptics, share_of_strength=1),
+            "Your sceptics are twice as stubborn as these. The strength is α + β.",
+        ),
+        Mistake(
+            "wrong tail",
+            partial(_sceptics, lambda posterior: posterior.cdf(0.51)),
+            "Those are the chances that θ is below 51%. Should a stronger sceptic be easier to "
+            "convince?",
+        ),
+        Mistake(
+            DENSITY_FOR_PROBABILITY,
+            partial(_sceptics, lambda posterior: posterior.pdf(0.51)),
+            HEIGHT_IS_NOT_AREA,
+        ),
+        Mistake(
+            "compared with a half",
+            partial(_sceptics, lambda posterior: posterior.sf(0.5)),
+            "Those are the chances that boys are more likely at all. The question is about 51%.",
+        ),
+        Mistake(
+            "means given for probabilities",
+            partial(_sceptics, Beta.mean),
+            "Those are estimates of θ. The question asks for the area to the right of 51%.",
+        ),
+        Mistake(
+            "posterior far below a half",
+            partial(_sceptics, counts=lambda boys, girls: (boys, boys + girls)),
+            "Check your posterior means, which should be a little above a half. The boys join α, "
+            "and only the girls join β.",
+        ),
+    ],
+    atol=1e-3,
+)
+
+
+@cache
+def _callback_posteriors() -> tuple[Beta, Beta]:
+    table = data.load("resume_callbacks").set_index("name_group")
+    white, black = (
+        updated(1, 1, table["callbacks"][group], table["resumes"][group])
+        for group in ("white_sounding", "black_sounding")
+    )
+    return white, black
+
+
+@cache
+def _compared(operation: np.ufunc = np.divide, mass: float = 0.9) -> Any:
+    """The interval of a function of both rates, from every pair of evenly spread quantiles."""
+    white, black = (each.ppf((np.arange(300) + 0.5) / 300) for each in _callback_posteriors())
+    return np.quantile(operation.outer(white, black), [(1 - mass) / 2, (1 + mass) / 2])
+
+
+def _divided_ends(order: int) -> Any:
+    white, black = (np.array(each.interval(0.9)) for each in _callback_posteriors())
+    return white / black[::order]
+
+
+callback_ratio = ValueExercise(
+    name="callback_ratio",
+    title="9(a). How many times as likely?",
+    reference=_compared,
+    mistakes=[
+        Mistake(
+            "matching ends divided",
+            partial(_divided_ends, 1),
+            "That supposes that the two rates are low together and high together, as sorted draws "
+            "would be. They are independent: form the ratio first, then take its quantiles.",
+        ),
+        Mistake(
+            "opposite ends divided",
+            partial(_divided_ends, -1),
+            "It is rare for both rates to be extreme at once, so that holds well over 90%. Form "
+            "the ratio first, then take its quantiles.",
+        ),
+        Mistake(
+            "ratio upside down",
+            lambda: 1 / _compared()[::-1],
+            "The rate for white-sounding names goes on top.",
+        ),
+        Mistake(
+            "difference given for the ratio",
+            partial(_compared, np.subtract),
+            "That is the interval of the lecture's δ. Here one rate is divided by the other.",
+        ),
+        Mistake(
+            "95% interval given",
+            partial(_compared, mass=0.95),
+            "That leaves 2.5% in each tail. The question asks for a 90% interval.",
+        ),
+        Mistake(
+            "remainder not halved",
+            partial(_compared, mass=0.8),
+            "That leaves 10% in each tail, and so holds only 80%.",
+        ),
+    ],
+    rtol=2.5e-3,
+)
