@@ -70,6 +70,6 @@ def floor(name):
         picture.value = frames[0]
 
     source = taken_over(name, swap)
-    frames = [source.picture.value, source.picture.value + b"\0"]
+    frames = [source.picture.value, bytes(source.picture.value) + b"\0"]
     picture = widgets.Image(value=frames[0], format="jpeg", width=720)
     return widgets.VBox([*source.controls.values(), picture])

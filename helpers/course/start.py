@@ -10,15 +10,11 @@ from helpers.course.notebook import holds_work
 WARM_UP = "exercises/00_warm_up.ipynb"
 
 
-def start(root: Path, *, ip: str, port: int, browser: bool) -> None:
+def start(root: Path, options: Sequence[str]) -> None:
     """Serve `root` until interrupted. A newcomer lands on the warm-up sheet."""
     newcomer = (root / WARM_UP).exists() and not holds_work(root / WARM_UP)
-    options = [f"--ServerApp.ip={ip}", f"--ServerApp.port={port}"]
-    if newcomer:
-        options.append(f"--LabApp.default_url=/lab/tree/{WARM_UP}")
-    if not browser:
-        options.append("--no-browser")
-    serve(root, options)
+    landing = [f"--LabApp.default_url=/lab/tree/{WARM_UP}"] if newcomer else []
+    serve(root, [*landing, *options])
 
 
 def serve(root: Path, options: Sequence[str]) -> None:
