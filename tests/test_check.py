@@ -78,6 +78,21 @@ def test_a_coincidence_names_no_mistake(constant):
     assert verdict("beta_map", lambda a, b, k, n: constant).mistake is None
 
 
+@pytest.mark.parametrize(
+    ("name", "answer", "slip"),
+    [
+        ("two_heads", 1 - 0.189, "the opposite event"),
+        ("two_heads", 18.9, "percentage given for a proportion"),
+        ("two_heads", math.log(0.189), "left as a logarithm"),
+        ("best_x", -0.75, "sign reversed"),
+        ("beta_update", lambda a, b, k, n: (b + n - k, a + k), "order reversed"),
+        ("share_of_ones", lambda outcomes: np.mean(outcomes) ** 2, "square root missing"),
+    ],
+)
+def test_a_slip_that_any_exercise_allows_is_named(name, answer, slip):
+    assert verdict(name, answer).mistake == slip
+
+
 def test_an_unknown_mistake_shows_an_input_and_both_results():
     message = verdict("beta_update", lambda a, b, k, n: (a * k, b * n)).message
     assert "alpha=2, beta=38, successes=5, trials=50" in message

@@ -17,6 +17,7 @@ from helpers.checks.exercise import (
 from helpers.checks.feedback import Result, Status
 from helpers.checks.numbers import Numbers, agree, describe_shape, flat, same_shape, show
 from helpers.checks.observe import Outcome, argument_names, call
+from helpers.checks.slips import SLIPS
 
 Numeric = FunctionExercise | ValueExercise
 
@@ -65,6 +66,8 @@ def _judge_numbers(
         return Result(exercise.title, Status.PASSED, exercise.remark)
 
     mistake, telling = _best_mistake(exercise, got, wanted, failed, probes)
+    if mistake is None:
+        mistake, telling = _common_slip(exercise, got, wanted), failed
     first = telling[0] if mistake else failed[0]
     outcome = got[first]
     if isinstance(exercise, ValueExercise):
@@ -109,6 +112,23 @@ def _best_mistake(
     return best
 
 
+def _common_slip(
+    exercise: Numeric, got: Sequence[Outcome], wanted: Sequence[Numbers]
+) -> Mistake | None:
+    """A slip that turns the right answer into this one on every probe."""
+    if any(each.numbers is None or np.isnan(flat(each.numbers)).any() for each in got):
+        return None
+    # Without the absolute tolerance, which would let any tiny number match any other.
+    rtol = min(exercise.rtol, 1e-3)
+    for slip in SLIPS:
+        slipped = (call(slip.wrong, (right,)).numbers for right in wanted)
+        if all(
+            agree(each.numbers, made, rtol, 1e-12) for each, made in zip(got, slipped, strict=True)
+        ):
+            return slip
+    return None
+
+
 def _diagnose(exercise: Numeric, outcome: Outcome, wanted: Numbers) -> str:
     """What can be said of a wrong answer that matches no known mistake."""
     is_function = isinstance(exercise, FunctionExercise)
@@ -126,7 +146,7 @@ def _diagnose(exercise: Numeric, outcome: Outcome, wanted: Numbers) -> str:
     if np.isnan(flat(got)).any():
         return f"{subject} is NaN, not a number. Look for 0/0, 0 × log 0 or the log of a negative."
     if flat(wanted).any() and agree(flat(got) / 100, flat(wanted), 1e-2, 0):
-        return f"{subject} looks like a percentage. Give proportions as fractions of 1."
+        return f"{subject} looks like a rounded percentage. Give it in full, as a fraction of 1."
     if agree(got, wanted, 1e-2, 0):
         return (
             f"{subject} is close, but not close enough. If you rounded along the way, keep every "
