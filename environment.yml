@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - charset-normalizer>=3.4
   - ipykernel>=6.29
   - ipython>=8.20
   - ipywidgets>=8.1
@@ -14,6 +15,7 @@ dependencies:
   - nbformat>=5.10
   - nbval>=0.11
   - numpy>=2.0
+  - openpyxl>=3.1
   - pandas>=2.2
   - pillow>=10.1
   - scikit-learn>=1.6

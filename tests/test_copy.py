@@ -13,6 +13,8 @@ from helpers.course.sheet import is_answer
 @pytest.fixture
 def material(tmp_path, monkeypatch):
     monkeypatch.setattr(copy, "MATERIAL", copy_course(tmp_path / "material", units=[0, 3]))
+    (copy.MATERIAL / "docs").mkdir()
+    (copy.MATERIAL / "docs/formulas.md").write_bytes(b"# Formulas\n")
     return copy.MATERIAL
 
 
@@ -23,6 +25,7 @@ def listing(folder):
 def test_solutions_can_be_left_out(material, tmp_path):
     assert main(["start", str(tmp_path / "mine"), "--copy-only", "--no-solutions"]) == 0
     assert sorted(listing(tmp_path / "mine")) == [
+        "docs/formulas.md",
         "exercises/00_warm_up.ipynb",
         "exercises/03_map.ipynb",
         "lectures/03_map.ipynb",
@@ -49,6 +52,7 @@ def test_an_upgrade_adds_and_updates_and_keeps_every_byte_of_work(material, tmp_
         notebook.cells[0].source += " Second edition."
         nbformat.write(notebook, path)
     nbformat.write(notebook, material / "lectures/04_new.ipynb")
+    (material / "docs/formulas.md").write_bytes(b"Second edition.")
     capsys.readouterr()
     assert main(command) == 0
     after = listing(mine)
@@ -57,6 +61,13 @@ def test_an_upgrade_adds_and_updates_and_keeps_every_byte_of_work(material, tmp_
     assert all(b"Second edition." in after[name] for name in after.keys() - kept)
     assert "lectures/04_new.ipynb" in after
     assert "Kept your exercises/03_map.ipynb" in capsys.readouterr().out
+
+
+def test_notes_on_the_page_of_formulas_are_kept(material, tmp_path):
+    command, page = ["start", str(tmp_path), "--copy-only"], tmp_path / "docs/formulas.md"
+    assert main(command) == 0
+    page.write_bytes(b"Learn this!\n" + page.read_bytes())
+    assert main(command) == 0 and page.read_bytes().startswith(b"Learn this!")
 
 
 def test_the_source_is_not_copied_onto_itself(material, capsys):

@@ -1,6 +1,7 @@
 """Giving a student a copy of the course, and bringing it up to date without touching their work."""
 
 from collections.abc import Iterator
+from hashlib import sha256
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -26,6 +27,7 @@ def copy_course(target: Path, *, solutions: bool = True) -> None:
             print(f"Kept your {name}. For the newer one, rename yours and run this again.")
         else:
             updated += write(notebook, path)
+    _copy_page(target, "docs/formulas.md")
     print(f"{target}: {added} notebooks added, {updated} updated.", flush=True)
 
 
@@ -38,6 +40,18 @@ def _material(solutions: bool) -> Iterator[tuple[str, NotebookNode]]:
         yield f"exercises/{path.name}", make_sheet(notebook)
         if solutions:
             yield f"solutions/{path.name}", notebook
+
+
+def _copy_page(target: Path, name: str) -> None:
+    """The same for a page of Markdown, whose fingerprint is a comment on its last line."""
+
+    def stamped(text: bytes) -> bytes:
+        return text + f"\n<!-- {sha256(text).hexdigest()[:16]} -->".encode()
+
+    path = target / name
+    if not path.exists() or (old := path.read_bytes()) == stamped(old.rpartition(b"\n")[0]):
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(stamped((MATERIAL / name).read_bytes()))
 
 
 def _edition(path: Path) -> str | None:
