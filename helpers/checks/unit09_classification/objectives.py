@@ -1,0 +1,194 @@
+"""The exercises on the objectives of logistic regression and the SVM."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import scipy
+
+from helpers.checks import FunctionExercise, Mistake
+from helpers.checks.exercise import Probe
+from helpers.checks.unit09_classification.probes import arrays
+from helpers.inference.inputs import Array
+
+_SD_FOR_VARIANCE = "sd used as the variance"
+_SQUARE_THE_SD = "prior_sd is a standard deviation. What does a Normal's exponent divide by?"
+_AVERAGED = "loss averaged"
+_SUM_THE_LOSS = (
+    "The loss is a sum over the rows. Averaging it makes the regulariser N times too strong."
+)
+
+_X, _Y = [[1, 2], [1, -1], [0.5, 0.3], [-2, 1], [1, 1.5]], [1, 0, 0, 1, 0]
+_WEIGHTS_AND_DATA = [
+    arrays([0.4, -0.7], _X, _Y, 2.0),
+    arrays([1.5, 0.2, -0.6], [[1, 0, 2], [1, 3, -1]], [0, 1], 0.5),
+    arrays([-0.8, 0.3], [[1, -2], [1, -1], [1, 1], [1, 3]], [0, 0, 1, 1], 3.0),
+]
+
+
+def _weights_and_data(rng: np.random.Generator) -> Probe:
+    rows, columns = rng.integers(2, 12), rng.integers(1, 5)
+    X, y = rng.normal(size=(rows, columns)), rng.integers(0, 2, rows)
+    return rng.normal(size=columns), X, y, rng.uniform(0.3, 4)
+
+
+def _nll(w: Array, X: Array, y: Array) -> float:
+    log_p = scipy.special.log_expit
+    return -(y @ log_p(X @ w) + (1 - y) @ log_p(-X @ w))
+
+
+def _penalty(w: Array, prior_sd: float) -> float:
+    return np.sum((w / prior_sd) ** 2) / 2
+
+
+def _objective(w: Array, X: Array, y: Array, prior_sd: float) -> float:
+    return _nll(w, X, y) + _penalty(w, prior_sd)
+
+
+def _through_probabilities(w: Array, X: Array, y: Array, prior_sd: float) -> float:
+    p = scipy.special.expit(X @ w)
+    return -(y @ np.log(p) + (1 - y) @ np.log(1 - p)) + _penalty(w, prior_sd)
+
+
+logistic_objective = FunctionExercise(
+    name="logistic_objective",
+    title="4. The logistic objective",
+    reference=_objective,
+    probes=[*_WEIGHTS_AND_DATA, arrays([10], [[100], [90], [-80]], [1, 0, 1], 4.0)],
+    random_probe=_weights_and_data,
+    mistakes=[
+        Mistake(
+            _AVERAGED, lambda w, X, y, sd: _nll(w, X, y) / len(y) + _penalty(w, sd), _SUM_THE_LOSS
+        ),
+        Mistake(_SD_FOR_VARIANCE, lambda w, X, y, sd: _objective(w, X, y, sd**0.5), _SQUARE_THE_SD),
+        Mistake(
+            "the half dropped",
+            lambda w, X, y, sd: _nll(w, X, y) + 2 * _penalty(w, sd),
+            "The regulariser is twice too large. Look again at the exponent of a Normal density.",
+        ),
+        Mistake(
+            "prior left out",
+            lambda w, X, y, sd: _nll(w, X, y),
+            "That is the NLL alone. Add the regulariser.",
+        ),
+        Mistake(
+            "sign of the NLL",
+            lambda w, X, y, sd: _penalty(w, sd) - _nll(w, X, y),
+            "That adds the log-likelihood itself. A loss should be large where the fit is bad.",
+        ),
+        Mistake(
+            "probabilities rounded to 0 or 1",
+            _through_probabilities,
+            "At large log-odds a probability rounds to 0 or 1, and its logarithm is lost. Write "
+            "the loss in terms of the log-odds.",
+        ),
+        Mistake(
+            "overflow",
+            lambda w, X, y, sd: np.sum(np.log1p(np.exp(X @ w)) - y * (X @ w)) + _penalty(w, sd),
+            "The formula is right, but exp overflows at large log-odds. NumPy has a function that "
+            "finds the log of a sum of exponentials without forming them.",
+        ),
+    ],
+)
+
+
+def _newton(pull: float = 1, curvature: Callable[[int], Any] = np.eye) -> Callable[..., Array]:
+    """A step with `pull` times the prior's gradient, and `curvature(d)` for its Hessian's shape."""
+
+    def step(w: Array, X: Array, y: Array, prior_sd: float) -> Array:
+        p = scipy.special.expit(X @ w)
+        hessian = np.einsum("i,ij,ik->jk", p - p**2, X, X) + curvature(len(w)) / prior_sd**2
+        return w + np.linalg.solve(hessian, (y - p) @ X - pull * w / prior_sd**2)
+
+    return step
+
+
+logistic_newton_step = FunctionExercise(
+    name="logistic_newton_step",
+    title="6. Find the bug",
+    reference=_newton(),
+    probes=_WEIGHTS_AND_DATA,
+    random_probe=_weights_and_data,
+    mistakes=[
+        Mistake(
+            "both faults remain",
+            _newton(0, lambda d: 1),
+            "This does what the colleague's code does. Differentiate the regulariser once, then "
+            "twice, and compare.",
+        ),
+        Mistake(
+            "prior missing from the gradient",
+            _newton(0),
+            "The Hessian is right now, but these steps still stop at the MLE. What is zero there?",
+        ),
+        Mistake(
+            "precision added to every entry",
+            _newton(1, lambda d: 1),
+            "The gradient is right now. In the Hessian, which entries should the prior change?",
+        ),
+        Mistake(
+            "prior missing from the Hessian",
+            _newton(1, lambda d: 0),
+            "The gradient is right now, but the regulariser is curved too, and that has gone.",
+        ),
+        Mistake(
+            "prior pushes outwards",
+            _newton(-1),
+            "The prior's term in the gradient has the wrong sign. Does the regulariser rise or "
+            "fall as a positive weight grows?",
+        ),
+        Mistake(
+            "the half dropped",
+            _newton(2),
+            "The prior's term in the gradient is twice too large. The 2 from the square cancels.",
+        ),
+        Mistake(_SD_FOR_VARIANCE, lambda w, X, y, sd: _newton()(w, X, y, sd**0.5), _SQUARE_THE_SD),
+    ],
+)
+
+
+def _hinges(w0: float, w: Array, X: Array, y: Array) -> Array:
+    scores = X @ w + w0
+    return np.where(y == 1, 1 - scores, 1 + scores).clip(min=0)
+
+
+def _svm(w0: float, w: Array, X: Array, y: Array, C: float) -> float:
+    return C * _hinges(w0, w, X, y).sum() + _penalty(w, 1)
+
+
+svm_objective = FunctionExercise(
+    name="svm_objective",
+    title="11. The SVM's objective",
+    reference=_svm,
+    probes=[(w0, *rest) for w0, rest in zip([-0.6, 0.8, 0.3], _WEIGHTS_AND_DATA, strict=True)]
+    + [arrays(0.5, [2], [[-3], [-0.5], [0.1], [2]], [0, 0, 1, 1], 10.0)],
+    random_probe=lambda rng: (rng.normal(), *_weights_and_data(rng)),
+    mistakes=[
+        Mistake(
+            "labels left as 0 and 1",
+            lambda w0, w, X, y, C: C * (1 - y * (X @ w + w0)).clip(min=0).sum() + _penalty(w, 1),
+            "A label of 0 makes the margin 0, whatever the score. Turn the labels into signs.",
+        ),
+        Mistake(
+            "intercept penalised",
+            lambda w0, w, X, y, C: _svm(w0, w, X, y, C) + w0**2 / 2,
+            "The intercept only slides the band along, and the regulariser leaves it out.",
+        ),
+        Mistake(
+            "C on the regulariser",
+            lambda w0, w, X, y, C: C * _svm(w0, w, X, y, 1 / C),
+            "There a large C means more regularisation. In this convention it means less.",
+        ),
+        Mistake(_AVERAGED, lambda w0, w, X, y, C: _svm(w0, w, X, y, C / len(y)), _SUM_THE_LOSS),
+        Mistake(
+            "the half dropped",
+            lambda w0, w, X, y, C: _svm(w0, w, X, y, C) + _penalty(w, 1),
+            "The regulariser is twice too large.",
+        ),
+        Mistake(
+            "hinge not clipped",
+            lambda w0, w, X, y, C: C * np.sum(1 - (2 * y - 1) * (X @ w + w0)) + _penalty(w, 1),
+            "A margin above 1 has earned a negative loss. What should such an example cost?",
+        ),
+    ],
+)
