@@ -1,0 +1,93 @@
+"""Exercise 11: Thompson sampling."""
+
+from typing import Any
+
+import numpy as np
+
+from helpers.checks import FunctionExercise, Mistake
+from helpers.checks.exercise import Probe
+from helpers.checks.unit07_online.shared import Numbers
+
+# Two right samples of this size differ in a share by a standard error of at most 0.0112.
+_MAILING = 4000
+
+
+def _mailing(alphas: Numbers, betas: Numbers, seed: int) -> Probe:
+    return alphas, betas, _MAILING, np.random.default_rng(seed)
+
+
+def _draws(alphas: Numbers, betas: Numbers, customers: int, rng: np.random.Generator) -> Any:
+    successes, failures = rng.gamma([alphas, betas], size=(customers, 2, len(alphas))).swapaxes(
+        0, 1
+    )
+    return successes / (successes + failures)
+
+
+def _offer_means(alphas: Numbers, betas: Numbers) -> Any:
+    return np.divide(alphas, np.add(alphas, betas))
+
+
+def _shares(offers: Any, alphas: Numbers, betas: Numbers, customers: int, *_: Any) -> Any:
+    """The share who get each offer, or None if there is not one offer for each customer."""
+    if offers.shape != (customers,):
+        return None
+    return [np.mean(offers == offer) for offer in range(len(alphas))]
+
+
+thompson_mailing = FunctionExercise(
+    name="thompson_mailing",
+    title="11. Thompson sampling for a mailing",
+    reference=lambda alphas, betas, customers, rng: _draws(alphas, betas, customers, rng).argmax(
+        axis=1
+    ),
+    # With these seeds the first draws favour an offer that the greedy rule would not choose.
+    probes=[
+        _mailing([12, 30, 2], [28, 30, 3], seed=5),
+        _mailing([3, 40], [9, 70], seed=3),
+        _mailing([20, 1, 9, 45], [30, 2, 30, 45], seed=6),
+    ],
+    random_probe=lambda rng: _mailing(
+        rng.uniform(1, 30, 3).tolist(), rng.uniform(1, 30, 3).tolist(), int(rng.integers(1000))
+    ),
+    summary=_shares,
+    mistakes=[
+        Mistake(
+            "greedy choice",
+            lambda a, b, n, rng: np.full(n, _offer_means(a, b).argmax()),
+            "Everyone gets the offer with the best mean, so nothing is learnt about the others. "
+            "Compare draws from the posteriors.",
+        ),
+        Mistake(
+            "one draw for the whole mailing",
+            lambda a, b, n, rng: np.full(n, rng.beta(a, b).argmax()),
+            "Everyone gets the same offer, on the strength of one set of draws. Each customer "
+            "needs a fresh set.",
+        ),
+        Mistake(
+            "chosen in proportion to the means",
+            lambda a, b, n, rng: rng.choice(
+                len(a), n, p=_offer_means(a, b) / sum(_offer_means(a, b))
+            ),
+            "That keeps making an offer that is known to be worse. An offer's share should be "
+            "the probability that it is the best, which depends on the posteriors' widths too.",
+        ),
+        Mistake(
+            "lowest draw chosen",
+            lambda *given: _draws(*given).argmin(axis=1),
+            "The worst offers are being favoured. Here α counts the customers who stayed, so a "
+            "high draw is good. Check the order of the Beta's parameters too.",
+        ),
+        Mistake(
+            "offers numbered from 1",
+            lambda *given: _draws(*given).argmax(axis=1) + 1,
+            "Nobody gets offer 0. Number the offers by their positions in the lists.",
+        ),
+        Mistake(
+            "draw returned, not its offer",
+            lambda *given: _draws(*given).max(axis=1),
+            "Those are the winning draws. Return which offer each came from.",
+        ),
+    ],
+    rtol=0,
+    atol=0.07,
+)
