@@ -75,11 +75,11 @@ def _judge_numbers(
     else:
         pairs = zip(argument_names(exercise), probes[first], strict=False)
         evidence = "input:    " + ", ".join(f"{name}={show(value)}" for name, value in pairs)
-        summarised = "  (a summary of your sample)" if exercise.summary else ""
+        summarised = "  (a summary of the sample)" if exercise.summary else ""
         if outcome.shown:
             evidence += f"\nreturned: {outcome.shown}{summarised}"
         if not mistake:
-            evidence += f"\nexpected: {show(wanted[first])}"
+            evidence += f"\nexpected: {show(wanted[first])}{summarised}"
     if mistake:
         return _wrong(exercise, mistake.message, mistake.name, evidence)
     message = _diagnose(exercise, outcome, wanted[first])

@@ -34,14 +34,16 @@ def switch(label: str, value: bool = False) -> widgets.Widget:
     return widgets.Checkbox(value=value, indent=False, **_look(label))
 
 
-def play_buttons(position: widgets.IntSlider, milliseconds: int = 120) -> widgets.Widget:
+def play_buttons(position: widgets.IntSlider) -> widgets.Widget:
     """Play, pause, rewind and single-step buttons that drive the slider `position`."""
     play = widgets.Play(
         value=position.value,
         min=position.min,
         max=position.max,
         step=position.step,
-        interval=milliseconds,
+        # About twenty seconds from end to end, but no faster than frames are drawn.
+        interval=min(max(20_000 * position.step // (position.max - position.min or 1), 50), 400),
+        tooltip="Play or pause, and rewind",
         show_repeat=False,
     )
     # Linked in the browser, which drops frames that the kernel is too busy to draw.
