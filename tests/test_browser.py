@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from support.course import copy_course
 from support.lab import CHROMIUM, lab_page, lab_server, open_notebook, run_all
 
+from helpers.course.notebook import WIDGET_VIEW
 from helpers.course.sync import sync
 
 
@@ -45,6 +46,12 @@ def test_a_slider_moves_the_picture_and_a_mistake_is_named(tmp_path):
         explorer.get_by_role("button", name="More data").click()
         expect(readout).to_contain_text("MAP 9.48%")
         expect(lecture.locator("mjx-merror, .jupyter-widgets-error-widget")).to_have_count(0)
+        with page.expect_response(
+            lambda response: response.request.method == "PUT" and "api/contents" in response.url
+        ):
+            page.keyboard.press("ControlOrMeta+S")
+        saved = (course / "lectures" / "03_map.ipynb").read_text("utf-8")
+        assert '"version"' in saved and WIDGET_VIEW not in saved  # JupyterLab adds the version
 
         sheet = open_notebook(page, server, "exercises/03_map.ipynb")
         run_all(page, sheet)

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from helpers import Explorer
-from helpers.course.execute import WIDGET_VIEW
+from helpers.course.notebook import WIDGET_VIEW
 from helpers.explore import reruns, slider
 from helpers.explore.unit03_map import churn_map
 from helpers.plots import new_axes

@@ -8,9 +8,8 @@ import pytest
 from support.course import LECTURES, SOLUTIONS, each
 from support.prose import unsupported_numbers
 
-from helpers.course.execute import WIDGET_VIEW
 from helpers.course.layout import CHECKOUT
-from helpers.course.notebook import read
+from helpers.course.notebook import WIDGET_VIEW, read
 
 
 def outputs(cells):

@@ -6,8 +6,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from support.course import copy_course
 
 from helpers.course.cli import main
-from helpers.course.execute import WIDGET_VIEW
-from helpers.course.notebook import read, write
+from helpers.course.notebook import WIDGET_VIEW, read, write
 from helpers.course.sheet import is_answer
 
 SHEET = "03_map.ipynb"

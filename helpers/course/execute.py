@@ -7,9 +7,8 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from helpers.course.layout import CourseError
-from helpers.course.notebook import read
+from helpers.course.notebook import keep_stills, read
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CELL_SECONDS = 300
 
 # Without version numbers, which would change the file on every other machine.
@@ -38,7 +37,5 @@ def execute(path: Path) -> NotebookNode:
         raise CourseError(f"{path} did not run, and is left as it was.\n{error}") from error
     notebook.metadata.update(_METADATA)
     notebook.metadata.pop("widgets", None)
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+    keep_stills(notebook)
     return notebook

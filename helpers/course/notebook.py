@@ -2,13 +2,16 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 
 from helpers.course.layout import CourseError
 
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _KEY = "bayes_course"
 
 
@@ -31,6 +34,14 @@ def write(notebook: NotebookNode, path: Path) -> bool:
     draft.write_bytes(content)
     draft.replace(path)
     return True
+
+
+def keep_stills(notebook: Mapping[str, Any]) -> None:
+    """Drop each reference to a widget that has a still. It would reopen as "model not found"."""
+    for cell in notebook.get("cells", []):
+        for output in cell.get("outputs", []):
+            if "image/png" in output.get("data", {}):
+                output["data"].pop(WIDGET_VIEW, None)
 
 
 def fingerprint(notebook: NotebookNode) -> str:

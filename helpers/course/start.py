@@ -4,8 +4,9 @@ import os
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from helpers.course.notebook import holds_work
+from helpers.course.notebook import holds_work, keep_stills
 
 WARM_UP = "exercises/00_warm_up.ipynb"
 
@@ -36,4 +37,10 @@ def serve(root: Path, options: Sequence[str]) -> None:
     )
     # Jupyter prints a link that works only for a token which it believes it made.
     server.identity_provider.token_generated = True
+    server.contents_manager.register_pre_save_hook(_before_saving)
     server.start()
+
+
+def _before_saving(model: dict[str, Any], **_: Any) -> None:
+    if model.get("type") == "notebook" and model.get("content"):
+        keep_stills(model["content"])
