@@ -49,7 +49,7 @@ def test_a_slider_moves_the_picture_and_a_mistake_is_named(tmp_path):
         with page.expect_response(
             lambda response: response.request.method == "PUT" and "api/contents" in response.url
         ):
-            page.keyboard.press("ControlOrMeta+S")
+            lecture.locator('[data-command="docmanager:save"]').click()
         saved = (course / "lectures" / "03_map.ipynb").read_text("utf-8")
         assert '"version"' in saved and WIDGET_VIEW not in saved  # JupyterLab adds the version
 
