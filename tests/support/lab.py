@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -11,9 +10,9 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = os.environ.get("CHROMIUM") or next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
+from helpers.course.site.chromium import find_chromium
+
+CHROMIUM = find_chromium()
 PATIENCE_MS = 120_000
 COMMAND = [sys.executable, "-m", "helpers.course"]
 
