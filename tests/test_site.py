@@ -263,6 +263,8 @@ def check_page(tab, web, address, notebook=None):
     assert tab.evaluate("document.documentElement.scrollWidth") <= 375
     lay_out_for_paper(tab)
     assert tab.evaluate(_TOO_WIDE, PRINTED_WIDTH) == []
+    expect(tab.locator("article h1")).to_be_visible()
+    assert tab.locator("article details:not([open])").count() == 0
     assert tab.errors == tab.outside_requests == []
     return PdfReader(handouts[0]) if handouts else None
 
@@ -314,6 +316,15 @@ def test_the_home_page_and_the_notebooks_link_up(site, tab):
     for link, title in [("Lecture 3", "Unit"), ("sheet 3", "Sheet"), ("solutions", "Solutions")]:
         tab.locator("article").get_by_role("link", name=link, exact=True).first.click()
         expect(tab.locator("article h1")).to_contain_text(f"{title} 3: Maximum a posteriori")
+
+
+@slow
+def test_the_menu_opens_on_a_phone(site, tab):
+    visit(tab, "course/index.html")
+    tab.set_viewport_size({"width": 375, "height": 700})
+    tab.locator(".primary-toggle:visible").click()
+    tab.get_by_role("dialog").get_by_role("link", name="Unit 3").click()
+    expect(tab.locator("article h1")).to_contain_text("Unit 3")
 
 
 @slow

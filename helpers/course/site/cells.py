@@ -46,7 +46,8 @@ def _with_alt_text(cell: NotebookNode) -> Iterator[NotebookNode]:
     for output in outputs:
         if "image/png" in output.get("data", {}):
             if has_picture:
-                yield (cell := v4.new_code_cell(metadata={"tags": ["remove-input"]}))
+                # With some text, or it would be skipped.
+                yield (cell := v4.new_code_cell("...", metadata={"tags": ["remove-input"]}))
             alt = output.metadata.get("image/png", {}).get("alt", "A figure")
             cell.metadata["mystnb"], has_picture = {"image": {"alt": alt}}, True
         cell.outputs.append(output)

@@ -41,7 +41,7 @@ _SETTINGS: dict[str, Any] = {
         "extensions": ["tex2jax.js", "AssistiveMML.js"],
         "tex2jax": {"ignoreClass": "bd-container", "processClass": "math"},
         "TeX": {"extensions": ["AMSmath.js", "AMSsymbols.js"]},
-        "SVG": {"font": "STIX-Web", "blacker": 0},
+        "SVG": {"font": "STIX-Web", "blacker": 0, "scale": 92, "EqnChunk": 1000},
         "showMathMenu": False,  # it offers parts that are fetched from a CDN
         "messageStyle": "none",
     },
@@ -49,6 +49,7 @@ _SETTINGS: dict[str, Any] = {
     "html_title": "Bayesian ideas",
     "html_theme_options": {
         "article_header_end": ["handout.html", "article-header-buttons.html"],
+        "navbar_persistent": [],  # or there is a second search box
         "footer_content_items": [],
         "use_download_button": False,
         "use_fullscreen_button": False,
