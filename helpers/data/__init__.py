@@ -1,5 +1,7 @@
-"""The bundled data sets. SOURCES.md, beside this file, gives their credits and terms."""
+"""The bundled data sets, and a reader for your own. SOURCES.md gives their credits and terms."""
 
 from helpers.data.bundled import load, names
+from helpers.data.outcomes import read_outcomes
+from helpers.data.sample import CHURN_SAMPLE, rest_of_telco
 
-__all__ = ["load", "names"]
+__all__ = ["CHURN_SAMPLE", "load", "names", "read_outcomes", "rest_of_telco"]
