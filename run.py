@@ -43,7 +43,7 @@ def main(arguments: list) -> int:
         command = ["pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:]]
         folder = ROOT
     else:
-        install(".")
+        install(".[instructor]" if arguments[0] in ("grade", "site") else ".")
         command, folder = ["helpers.course", *arguments], Path.cwd()
     with subprocess.Popen([str(PYTHON), "-m", *command], cwd=folder) as child:
         # Ctrl+C reaches the child too, which may want to ask before it stops.

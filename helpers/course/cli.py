@@ -62,6 +62,7 @@ def _parser() -> ArgumentParser:
     grade.add_argument(
         "--no-sandbox", action="store_true", help="run students' code with all your own rights"
     )
+    grade.add_argument("--seed", help="repeat the run with this seed, from run.json")
     grade.set_defaults(command=_grade)
     return parser
 
@@ -118,4 +119,5 @@ def _grade(arguments: Namespace) -> None:
         memory_mb=arguments.memory,
         jobs=arguments.jobs,
         sandbox=not arguments.no_sandbox,
+        seed=arguments.seed,
     )
