@@ -55,6 +55,7 @@ c.Spawner.cmd = [
 ]
 # Otherwise every kernel starts a thread for every core.
 c.Spawner.environment = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+c.Spawner.environment["PYTHONSTARTUP"] = str(files("helpers.course") / "kernel_startup.py")
 c.Spawner.http_timeout = 300  # a whole class starts in the same minute
 c.Spawner.default_url = "/lab"
 c.Spawner.args = [

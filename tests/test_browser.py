@@ -54,6 +54,8 @@ def test_a_slider_moves_the_picture_and_a_mistake_is_named(tmp_path):
         assert '"version"' in saved and WIDGET_VIEW not in saved  # JupyterLab adds the version
 
         sheet = open_notebook(page, server, "exercises/03_map.ipynb")
+        sheet.locator(".cm-content", has_text='check("beta_map"').press("ControlOrMeta+Enter")
+        expect(sheet).to_contain_text("Run All Above Selected Cell")
         run_all(page, sheet)
         feedback = sheet.locator(".jp-CodeCell", has_text='check("gym_map"').locator(
             ".jp-OutputArea"

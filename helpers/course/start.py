@@ -25,6 +25,7 @@ def serve(root: Path, options: Sequence[str]) -> None:
     # Given outright, because a Jupyter configuration left by some other project may switch it off.
     # In this process, because other users of the machine can read a child's command line.
     token = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
+    os.environ.setdefault("PYTHONSTARTUP", str(Path(__file__).with_name("kernel_startup.py")))
     server = LabApp.initialize_server(
         [
             f"--ServerApp.root_dir={root}",
