@@ -28,6 +28,21 @@ share_of_ones = FunctionExercise(
             lambda outcomes: sum(outcomes) // len(outcomes),
             "In Python, `//` rounds down to a whole number. There is another division sign.",
         ),
+        Mistake(
+            "divided by the zeros",
+            lambda outcomes: np.divide(sum(outcomes), outcomes.count(0)),
+            "That compares the ones with the zeros. A share compares them with all the outcomes.",
+        ),
+        Mistake(
+            "length off by one",
+            lambda outcomes: np.divide(sum(outcomes), len(outcomes) - 1),
+            "You divide by one less than the number of outcomes. A list of ones should give 1.",
+        ),
+        Mistake(
+            "length fixed at four",
+            lambda outcomes: sum(outcomes) / 4,
+            "That suits the example, but the check tries lists of other lengths too.",
+        ),
     ],
     remark="That is all there is to it: write, run, check.",
 )
@@ -58,6 +73,20 @@ two_heads = ValueExercise(
             lambda: 3 * 0.3**2 * 0.7 + 0.3**3,
             "That includes the case of three heads.",
         ),
+        Mistake(
+            "heads and tails swapped", lambda: 3 * 0.7**2 * 0.3, "That is two tails and one head."
+        ),
+        Mistake(
+            "coin taken to be fair",
+            lambda: 3 / 8,
+            "Three of the eight sequences have two heads, but a bent coin makes some sequences "
+            "more probable than others.",
+        ),
+        Mistake(
+            "probabilities added",
+            lambda: 0.3 + 0.3,
+            "Adding is for 'this or that'. Here one toss and another must both land heads.",
+        ),
     ],
 )
 
@@ -82,6 +111,21 @@ leaves_given_monthly = ValueExercise(
             "condition ignored",
             lambda: 20 / 200,
             "That is the probability of leaving for a customer of whom we know nothing.",
+        ),
+        Mistake(
+            "the condition's own probability",
+            lambda: 50 / 200,
+            "That is the probability of paying monthly. Of those who do, what share leave?",
+        ),
+        Mistake(
+            "yearly leavers included",
+            lambda: 20 / 50,
+            "That is the right group, but not all of those who left belong to it.",
+        ),
+        Mistake(
+            "independence assumed",
+            lambda: 20 / 200 * 50 / 200,
+            "Multiplying gives 'both', and only for independent events. Count within one group.",
         ),
     ],
 )
@@ -118,6 +162,10 @@ best_x = ValueExercise(
             lambda: 4 / 3,
             "Put your x back into the derivative: it does not give zero. Redo the last step.",
         ),
+        Mistake(
+            "factor 3 dropped", lambda: 1 / 4, "The 3 in front of log x stays in the derivative."
+        ),
+        Mistake("factor 4 dropped", lambda: 3, "The slope of 4x is 4, not 1."),
     ],
 )
 
@@ -146,6 +194,21 @@ peak_location = FunctionExercise(
             "largest x",
             lambda x, heights: x.max(),
             "That is the largest x, whatever the heights are.",
+        ),
+        Mistake(
+            "lowest point found",
+            lambda x, heights: x[heights.argmin()],
+            "That is where the height is least.",
+        ),
+        Mistake(
+            "arrays swapped",
+            lambda x, heights: heights[x.argmax()],
+            "That is the height at the largest x. Search the heights, and look the place up in x.",
+        ),
+        Mistake(
+            "index off by one",
+            lambda x, heights: x[heights.argmax() - 1],
+            "That is the entry before the peak. Both argmax and indexing count from 0.",
         ),
     ],
 )

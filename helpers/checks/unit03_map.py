@@ -1,7 +1,7 @@
 """The exercises of sheet 3."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from math import comb, lgamma, log
 from typing import Any
 
@@ -33,6 +33,14 @@ def _formula(alpha: float, beta: float, successes: Any, trials: int) -> Any:
     return (successes + alpha - 1) / (trials + alpha + beta - 2)
 
 
+def _floored(*given: Any) -> float:
+    return max(_formula(*given), 0)
+
+
+def _clipped(*given: Any) -> float:
+    return min(_floored(*given), 1)
+
+
 def _mean(alpha: float, beta: float, successes: Any, trials: int) -> Any:
     return (successes + alpha) / (trials + alpha + beta)
 
@@ -52,6 +60,19 @@ _ONLY_STAYERS = (
     "What is the exponent of 1 − θ in the likelihood?"
 )
 
+_SWAPPED = "successes and failures swapped"
+_SUCCESS_IS_THETA = (
+    "A success is a factor of θ, so it should move the posterior towards 1. Which parameter "
+    "does that?"
+)
+_WRONG_EDGE = "formula clipped to the wrong edge"
+_NEGATIVE_DENOMINATOR = (
+    "Clipping the formula fails when its denominator is negative: it lands on the wrong edge. "
+    "Decide from the posterior's parameters whether the density falls or rises."
+)
+_ONE_EDGE = "clipped at zero only"
+_TWO_EDGES = "You keep the formula from going below 0. When can it go above 1?"
+
 # Each takes the prior and the data.
 _WRONG_MODES = [
     Mistake(_MEAN_FOR_MAP, _mean, _MEAN_IS_NOT_PEAK),
@@ -69,9 +90,25 @@ _WRONG_MODES = [
     Mistake(_ALL_TRIALS, lambda a, b, k, n: _mode(a, b + k, k, n), _ONLY_STAYERS),
     Mistake(
         "only one 1 taken from the denominator",
-        lambda a, b, k, n: np.clip((k + a - 1) / (n + a + b - 1), 0, 1),
+        lambda a, b, k, n: _clipped(a, b, k, n + 1),
         "The denominator is the sum of both exponents, and each is 1 less than its parameter.",
     ),
+    Mistake(
+        "1 not taken from the numerator",
+        lambda a, b, k, n: _formula(a, b, k + 1, n),
+        "The numerator is the exponent of θ, which is 1 less than the posterior's first parameter.",
+    ),
+    Mistake(
+        "2 not taken from the denominator",
+        lambda a, b, k, n: _clipped(a, b, k, n + 2),
+        "Your denominator is the posterior's strength. The mode's is the sum of the two exponents.",
+    ),
+    Mistake(
+        "1 taken away twice",
+        lambda a, b, k, n: _clipped(a - 1, b - 1, k, n),
+        "You have put the exponents into a formula that expects the parameters.",
+    ),
+    Mistake(_SWAPPED, lambda a, b, k, n: _mode(a, b, n - k, n), _SUCCESS_IS_THETA),
 ]
 
 gym_map = ValueExercise(
@@ -98,16 +135,38 @@ beta_update = FunctionExercise(
             "Those are the exponents of θ and 1 − θ. How do a Beta's parameters relate to its "
             "exponents? With no data you should get the prior back.",
         ),
-        Mistake(
-            "successes and failures swapped",
-            lambda a, b, k, n: (a + n - k, b + k),
-            "A success is a factor of θ, so it should move the posterior towards 1. Which "
-            "parameter does that?",
-        ),
+        Mistake(_SWAPPED, lambda a, b, k, n: (a + n - k, b + k), _SUCCESS_IS_THETA),
         Mistake(
             "prior left out",
             lambda a, b, k, n: (k, n - k),
             "Those are the counts alone. The prior's kernel is a factor of the posterior too.",
+        ),
+        Mistake(
+            "failures left out",
+            lambda a, b, k, n: (a + k, b),
+            "A failure is evidence too. Each one brings a factor of 1 − θ.",
+        ),
+        Mistake(
+            "both parameters gain k",
+            lambda a, b, k, n: (a + k, b + k),
+            "The second parameter goes with 1 − θ. Which trials bring that factor?",
+        ),
+        Mistake(
+            "α gains N, not k",
+            lambda a, b, k, n: (a + n, b + n - k),
+            "The first parameter has gained every trial. What is the exponent of θ in the "
+            "likelihood?",
+        ),
+        Mistake(
+            "β gains N + k",
+            lambda a, b, k, n: (a + k, b + n + k),
+            "The strength should grow by exactly N. How many of the trials were failures?",
+        ),
+        Mistake(
+            "1 added to each parameter",
+            lambda a, b, k, n: (a + k + 1, b + n - k + 1),
+            "α and β are parameters already, so there is no 1 to add. With no data you should get "
+            "the prior back.",
         ),
     ],
 )
@@ -138,12 +197,8 @@ beta_map = FunctionExercise(
             "parameters exceed 1. Otherwise it leaves the range from 0 to 1. Sketch this "
             "posterior: where is it highest?",
         ),
-        Mistake(
-            "formula clipped to the wrong edge",
-            lambda a, b, k, n: np.clip(_formula(a, b, k, n), 0, 1),
-            "Clipping the formula fails when its denominator is negative: it lands on the wrong "
-            "edge. Decide from the posterior's parameters whether the density falls or rises.",
-        ),
+        Mistake(_WRONG_EDGE, _clipped, _NEGATIVE_DENOMINATOR),
+        Mistake(_ONE_EDGE, _floored, _TWO_EDGES),
         Mistake(
             "edge decided from the prior",
             lambda a, b, k, n: 0 if a <= 1 else 1 if b <= 1 else _formula(a, b, k, n),
@@ -154,6 +209,23 @@ beta_map = FunctionExercise(
             "upper edge forgotten",
             lambda a, b, k, n: 0 if a + k <= 1 else _formula(a, b, k, n),
             "You handle a density that only falls. What about one that only rises?",
+        ),
+        Mistake(
+            "edge decided from the data",
+            lambda a, b, k, n: k / n if k in (0, n) else _formula(a, b, k, n),
+            "No successes put the MLE at an edge, but a prior can keep the MAP away from it. Test "
+            "the posterior's parameters.",
+        ),
+        Mistake(
+            "edges swapped",
+            lambda a, b, k, n: 1 if a + k <= 1 else 0 if b + n - k <= 1 else _formula(a, b, k, n),
+            "A first parameter below 1 makes the power of θ negative. At which end does that blow "
+            "up?",
+        ),
+        Mistake(
+            "every edge put at zero",
+            lambda a, b, k, n: _mode(a, b, k, n) if b + n - k > 1 else 0,
+            "The formula fails at both edges, but only a density that falls is highest at 0.",
         ),
     ],
 )
@@ -218,6 +290,37 @@ map_objective = FunctionExercise(
             "With many trials the product underflows to zero before its logarithm is taken. Take "
             "logarithms first.",
         ),
+        Mistake(
+            "exponent N, not N − k",
+            lambda t, a, b, k, n: _objective(t, a, b, k, n + k),
+            "Your loss charges every trial as a failure, the successes included.",
+        ),
+        Mistake(
+            "regulariser left out",
+            lambda t, a, b, k, n: _objective(t, 1, 1, k, n),
+            "That is the loss alone, which is lowest at the MLE.",
+        ),
+        Mistake(
+            "loss left out",
+            lambda t, a, b, k, n: _objective(t, a, b, 0, 0),
+            "That is the regulariser alone, which never looks at the data.",
+        ),
+        Mistake(
+            "log-likelihood used as the loss",
+            lambda t, a, b, k, n: _objective(t, a, b, -k, -n),
+            "Your first term rewards a bad fit. The NLL is minus the log-likelihood.",
+        ),
+        Mistake(
+            "prior not logged",
+            lambda t, a, b, k, n: _cost(t, k, n - k) - t ** (a - 1) * (1 - t) ** (b - 1),
+            "You take the kernel itself from a logarithm. Both terms must be logarithms.",
+        ),
+        Mistake(
+            "B(α, β) kept",
+            lambda t, a, b, k, n: _cost(t, k, n - k) - Beta(a, b).logpdf(t),
+            "This has the right minimum, but it uses the whole prior density. The exercise asks "
+            "for the kernel.",
+        ),
     ],
 )
 
@@ -250,6 +353,28 @@ customers_needed = FunctionExercise(
             lambda a, b, w: (a + b - 2) / (1 - w),
             "That is the real and the imaginary customers together. She has to watch only the "
             "real ones.",
+        ),
+        Mistake(
+            "only one 1 taken from the strength",
+            lambda a, b, w: (a + b - 1) * w / (1 - w),
+            "The imaginary customers are both exponents together, and each is 1 less than its "
+            "parameter.",
+        ),
+        Mistake(
+            "imaginary customers divided by the weight",
+            lambda a, b, w: (a + b - 2) / w,
+            "Yours asks for fewer customers as the weight rises. Start from w = N/(N + n₀).",
+        ),
+        Mistake(
+            "sign lost in solving",
+            lambda a, b, w: (a + b - 2) * w / (1 + w),
+            "As w nears 1, N should grow without bound. Check the sign as you collect the terms "
+            "in N.",
+        ),
+        Mistake(
+            "rounded up",
+            lambda a, b, w: np.ceil(round((a + b - 2) * w / (1 - w), 9)),
+            "Sensible for real customers, but the exercise asks you not to round.",
         ),
     ],
 )
@@ -300,6 +425,27 @@ pooled_map = FunctionExercise(
             lambda a, b, ks, ns: sum(ks) / sum(ns),
             "That is the pooled MLE. The prior was counted too often, but it should still count.",
         ),
+        Mistake(
+            "only the first month used",
+            lambda a, b, ks, ns: _mode(a, b, ks[0], ns[0]),
+            "The later months never count. Is your `return` inside the loop?",
+        ),
+        Mistake(
+            "imaginary customers still added monthly",
+            lambda a, b, ks, ns: _pooled(a, b + (len(ks) - 1) * (a + b - 2), ks, ns),
+            "You have mended `top`, and `bottom` has the same fault.",
+        ),
+        Mistake(
+            "imaginary churners still added monthly",
+            lambda a, b, ks, ns: _formula(a, b, sum(ks) + (len(ks) - 1) * (a - 1), sum(ns)),
+            "You have mended `bottom`, and `top` has the same fault.",
+        ),
+        Mistake(_ALL_TRIALS, lambda a, b, ks, ns: _pooled(a, b + sum(ks), ks, ns), _ONLY_STAYERS),
+        Mistake(
+            "monthly shares averaged",
+            lambda a, b, ks, ns: np.mean(np.divide(ks, ns)),
+            "That gives a small month as much say as a large one, and the prior none.",
+        ),
     ],
 )
 
@@ -325,19 +471,54 @@ writeup_prior = ValueExercise(
             "That is the prior which the report claims. Update it, and you will not get the "
             "report's posterior. Work backwards from that posterior.",
         ),
+        Mistake(
+            "1 added to each parameter",
+            lambda: (52.5 + 1 - 50, 497.5 + 1 - 450),
+            "The −1 belongs to the mode's formula. The update has no 1 to undo.",
+        ),
+        Mistake(
+            "difference of the posteriors",
+            lambda: (52.5 - 52, 497.5 - 488),
+            "That is how far the report is from the right posterior. What was there before the "
+            "data?",
+        ),
+        Mistake(
+            "k taken from both",
+            lambda: (52.5 - 50, 497.5 - 50),
+            "The second parameter collected those who stayed. How many were they?",
+        ),
+        Mistake(
+            "data added again",
+            lambda: (52.5 + 50, 497.5 + 450),
+            "That updates the report's posterior once more. Go backwards.",
+        ),
+        Mistake(
+            "mean and strength given",
+            lambda: (0.05, 50),
+            "That describes the right prior. The question asks for its α and β.",
+        ),
     ],
     remark="Work out its mean and its strength. Which of the two did the consultant get wrong?",
 )
 
 
-def _kick_scores(
-    estimator: Estimator = _formula, score: Callable[[Any], float] = lambda miss: np.mean(miss**2)
-) -> tuple[float, float]:
+@cache
+def _bad_years() -> tuple[Any, Any]:
+    """Each corps' count of bad years before 1880, and its share of them afterwards."""
     kicks = data.load("horse_kicks")
     bad, early = kicks["deaths"] > 0, kicks["year"] < 1880
     seen = bad[early].groupby(kicks["corps"]).sum()
     later = bad[~early].groupby(kicks["corps"]).mean()
-    return score(seen / 5 - later), score(estimator(4, 4, seen, 5) - later)
+    return seen.to_numpy(), later.to_numpy()
+
+
+def _kick_scores(
+    estimator: Estimator = _formula,
+    score: Callable[[Any], float] = lambda miss: np.mean(miss**2),
+    years: int = 5,
+) -> tuple[float, float]:
+    seen, later = _bad_years()
+    return score(seen / years - later), score(estimator(4, 4, seen, years) - later)
 
 
 horse_kick_scores = ValueExercise(
@@ -366,19 +547,44 @@ horse_kick_scores = ValueExercise(
             lambda: _kick_scores()[::-1],
             "The MLE's score comes first. Lower is better: which one did you expect to be lower?",
         ),
+        Mistake(
+            "corps counted as trials",
+            lambda: _kick_scores(years=14),
+            "Each corps has its own estimate, and its trials are its years, not the 14 corps.",
+        ),
+        Mistake(
+            "later years counted as trials",
+            lambda: _kick_scores(years=15),
+            "The estimates are made in 1879. How many years have been seen by then?",
+        ),
+        Mistake(
+            "misses not squared",
+            lambda: _kick_scores(score=lambda miss: np.mean(abs(miss))),
+            "Those are the average sizes of the misses. The score averages their squares.",
+        ),
+        Mistake(
+            "2 not taken from the denominator",
+            lambda: _kick_scores(lambda a, b, k, n: _formula(a, b, k, n + 2)),
+            "The MLE's score is right. The MAP's denominator is the sum of the two exponents.",
+        ),
     ],
     rtol=1e-3,
 )
 
 
 def _mse(
-    alpha: float, beta: float, trials: int, truth: float, estimator: Estimator = _mode
+    alpha: float,
+    beta: float,
+    trials: int,
+    truth: float,
+    estimator: Estimator = _mode,
+    power: int = 2,
 ) -> float:
     return sum(
         comb(trials, k)
         * truth**k
         * (1 - truth) ** (trials - k)
-        * (estimator(alpha, beta, k, trials) - truth) ** 2
+        * abs(estimator(alpha, beta, k, trials) - truth) ** power
         for k in range(trials + 1)
     )
 
@@ -387,7 +593,13 @@ map_mse = FunctionExercise(
     name="map_mse",
     title="9. The exact error",
     reference=lambda alpha, beta, trials, truth: _mse(alpha, beta, trials, truth),
-    probes=[(2, 38, 50, 0.2), (0.5, 9.5, 20, 0.05), (3, 0.5, 6, 0.9), (4, 2, 3, 0.7)],
+    probes=[
+        (2, 38, 50, 0.2),
+        (0.5, 9.5, 20, 0.05),
+        (3, 0.5, 6, 0.9),
+        (4, 2, 3, 0.7),
+        (0.2, 0.3, 1, 0.3),
+    ],
     random_probe=lambda rng: (
         *_prior_and_data(rng)[:2],
         int(rng.integers(2, 40)),
@@ -415,6 +627,28 @@ map_mse = FunctionExercise(
             "square root taken",
             lambda *given: _mse(*given) ** 0.5,
             "That is the typical miss. The exercise asks for the mean of the squares itself.",
+        ),
+        Mistake(_WRONG_EDGE, partial(_mse, estimator=_clipped), _NEGATIVE_DENOMINATOR),
+        Mistake(_ONE_EDGE, partial(_mse, estimator=_floored), _TWO_EDGES),
+        Mistake(
+            "prior ignored",
+            partial(_mse, estimator=_mle),
+            "That is the MLE's error. Score the MAP at each count.",
+        ),
+        Mistake(
+            "misses not squared",
+            partial(_mse, power=1),
+            "That is the average size of the miss. The MSE averages its square.",
+        ),
+        Mistake(
+            "first count left out",
+            lambda a, b, n, t: _mse(a, b, n, t) - (1 - t) ** n * (_mode(a, b, 0, n) - t) ** 2,
+            "Every trial can fail. Does your range of counts start at 0?",
+        ),
+        Mistake(
+            "averaged twice",
+            lambda a, b, n, t: _mse(a, b, n, t) / (n + 1),
+            "The probabilities add up to 1, so the weighted sum is an average already.",
         ),
     ],
     atol=1e-8,
@@ -448,6 +682,28 @@ poisson_map = FunctionExercise(
             "log prior's sign reversed",
             lambda counts, mean: sum(counts) / (len(counts) - 1 / mean),
             "This prior falls as r grows, so it should pull the estimate below the MLE.",
+        ),
+        Mistake(
+            "one factor of e^−r for all the counts",
+            lambda counts, mean: sum(counts) / (1 + 1 / mean),
+            "Your estimate grows with the number of counts. Each count brings its own factor e^−r.",
+        ),
+        Mistake(
+            "average used for the sum",
+            lambda counts, mean: np.mean(counts) / (len(counts) + 1 / mean),
+            "Your estimate shrinks as counts add up. Multiplying the likelihoods adds the powers "
+            "of r.",
+        ),
+        Mistake(
+            "prior's mean added as a count",
+            lambda counts, mean: (sum(counts) + mean) / (len(counts) + 1),
+            "That is a guess at the imaginary data. Derive them: does this prior bring any power "
+            "of r?",
+        ),
+        Mistake(
+            "1 taken from the sum",
+            lambda counts, mean: (sum(counts) - 1) / (len(counts) + 1 / mean),
+            "The sum of the counts is the exponent of r already, so there is no 1 to take away.",
         ),
     ],
 )

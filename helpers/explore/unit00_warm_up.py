@@ -10,7 +10,7 @@ from helpers.plots import SERIES, TRUTH, legend, new_axes, percent
 def coin_tosses() -> Explorer:
     """The running share of heads in simulated tosses."""
     most = 300
-    luck = np.random.default_rng(4).random(most)
+    luck = np.random.default_rng(29).random(most)
 
     def setup() -> Axes:
         ax = new_axes(
@@ -21,14 +21,14 @@ def coin_tosses() -> Explorer:
             ylim=(-0.02, 1.02),
         )
         percent(ax.yaxis)
-        legend(ax, {"share of heads": SERIES[1], "chance of heads": TRUTH})
+        legend(ax, {"share of heads": SERIES[0], "chance of heads": TRUTH})
         return ax
 
     def draw(ax: Axes, chance: float, tosses: int) -> str:
         heads, so_far = np.cumsum(luck[:tosses] < chance), np.arange(1, tosses + 1)
         ax.axhline(chance, **TRUTH)
-        ax.plot(so_far, heads / so_far, **SERIES[1])
-        return f"{heads[-1]} heads in {tosses} tosses: a share of {heads[-1] / tosses:.1%}."
+        ax.plot(so_far, heads / so_far, **SERIES[0])
+        return f"Heads in {heads[-1]} of {tosses} tosses: a share of {heads[-1] / tosses:.1%}."
 
     return Explorer(
         draw,

@@ -73,7 +73,7 @@ def loss_per_customer() -> Explorer:
     customers, rates = np.arange(1, _CUSTOMERS + 1), np.linspace(0.002, 0.998, 250)
 
     def setup() -> Sequence[Axes]:
-        left, right = new_panels("The best rate balances a few large losses against many small")
+        left, right = new_panels("Churners pull the best rate up, and stayers pull it down")
         left.set(xlabel="customer, churners first", ylabel="loss", xticks=[1, 5, 10, 15, 20])
         left.set(xlim=(0.3, _CUSTOMERS + 0.7), ylim=(0, 4.8))
         right.set(xlabel="churn rate θ", ylabel="total loss, NLL", xlim=(0, 0.62), ylim=(0, 25))

@@ -24,11 +24,12 @@ _CUSTOMERS = [10, 20, 30, 40, 50, 70, 100, 150, 200, 300, 500, 1000, 2000]
 
 def loss_and_regulariser() -> Explorer:
     """The two terms of the MAP objective, and their sum."""
-    theta = np.linspace(0.0002, 0.25, 300)
+    # Crowded towards zero, so that a weak regulariser's wall reaches the top of the frame.
+    theta = 0.25 * np.linspace(1e-5, 1, 300) ** 2
 
     def setup() -> Axes:
         ax = new_axes(
-            "The lowest point of the sum follows the steeper curve",
+            "The sum is lowest where the two slopes cancel",
             xlabel="churn rate θ",
             ylabel="cost above the lowest point",
             xlim=(0, 0.25),
@@ -154,7 +155,7 @@ def when_a_prior_helps() -> Explorer:
             xlabel="true churn rate θ",
             ylabel="typical miss, √MSE",
             xlim=(0, 0.4),
-            ylim=(0, 0.16),
+            ylim=(0, 0.18),
         )
         percent(ax.xaxis)
         percent(ax.yaxis)

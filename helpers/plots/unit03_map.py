@@ -45,7 +45,7 @@ def draw_update(ax: Axes, prior: Beta, successes: int, trials: int) -> Beta:
     # Just inside the ends, where a density may be infinite.
     theta = np.linspace(0.001, 0.999, 250) * right
     before, scaled, density = prior.pdf(theta), likelihood.pdf(theta), posterior.pdf(theta)
-    # A spike at an edge may leave the frame; a peak may not.
+    # An unbounded spike may leave the frame; a finite peak may not.
     peaks = [each.pdf(each.mode()) for each in (prior, likelihood, posterior) if _peaked(each)]
     ax.set_xlim(0, right)
     ax.set_ylim(0, headroom(max(peaks, default=0), least=9 / right))
@@ -58,7 +58,7 @@ def draw_update(ax: Axes, prior: Beta, successes: int, trials: int) -> Beta:
 
 
 def _peaked(distribution: Beta) -> bool:
-    return distribution.alpha > 1 and distribution.beta > 1
+    return min(distribution.alpha, distribution.beta) >= 1 and distribution.strength > 2
 
 
 def scenario(name: str, prior: Beta, successes: int, trials: int) -> Picture:

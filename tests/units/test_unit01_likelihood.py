@@ -87,6 +87,12 @@ def test_splitting_lowers_the_training_loss_until_new_shots_are_impossible():
     assert f"cut into 8: training loss {losses[3]:.3f}" in printed(LECTURE)
 
 
+def test_the_gap_after_a_hit_and_after_a_miss():
+    gap = Fraction(35, 73) - Fraction(20, 55)
+    error = (Fraction(35 * 38, 73**3) + Fraction(20 * 35, 55**3)) ** 0.5
+    assert f"gap {float(gap):.1%}, standard error {error:.1%}" in printed(SOLUTIONS)
+
+
 def test_the_rate_without_the_zeros():
     rate = mpmath.findroot(lambda r: r / (1 - mpmath.exp(-r)) - 196 / 136, 1)
     assert f"136 reports, average 1.44, MLE {float(rate):.2f}" in printed(SOLUTIONS)
@@ -118,6 +124,11 @@ def term_by_term(theta, x, nudge=0):
             lambda t, k, n: stats.beta.pdf(t, k + 1, n - k + 1),
             "likelihood rescaled to unit area",
         ),
+        (
+            "hot_hand_rates",
+            lambda p, c: (p[c == 1].mean(), p[c == 0].mean()),
+            "conditioned on the wrong shot",
+        ),
         ("normal_mle", lambda x: stats.describe(x)[2:4], "variance MLE with n − 1"),
         (
             "fitted_normal_cdf",
@@ -135,7 +146,7 @@ def test_wrong_answers_as_students_write_them_are_named(name, answer, mistake):
     [
         ("bernoulli_nll", lambda t, x: -np.sum(special.xlogy(x, t) + special.xlog1py(1 - x, -t))),
         ("binomial_likelihood", lambda t, k, n: stats.binom.pmf(k, n, t)),
-        ("hot_hand_rates", (0.364, 0.479)),
+        ("hot_hand_rates", lambda p, c: (p @ c / p.sum(), (1 - p) @ c / (1 - p).sum())),
         (
             "truncated_poisson_mle",
             lambda x: optimize.brentq(lambda r: r + x.mean() * np.expm1(-r), 1e-3, 50),

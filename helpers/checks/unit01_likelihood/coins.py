@@ -1,6 +1,7 @@
 """Exercises on the Bernoulli and binomial likelihoods."""
 
-from math import comb, inf, log
+from collections.abc import Callable
+from math import comb, factorial, inf, log, perm
 
 import numpy as np
 
@@ -59,6 +60,27 @@ bent_coin_ratio = ValueExercise(
             lambda: log(_ratio()),
             "That is the difference of the log-likelihoods. Turn it back into a ratio.",
         ),
+        Mistake(_ALL_TRIALS, lambda: _ratio(5, 12), _ONLY_FAILURES),
+        Mistake(
+            "heads miscounted",
+            lambda: _ratio(4, 7),
+            "That is for four heads and three tails. Count again.",
+        ),
+        Mistake(
+            "a single toss",
+            lambda: _ratio(1, 1),
+            "That is the ratio for one head. Every toss brings a factor.",
+        ),
+        Mistake(
+            "difference given for the ratio",
+            lambda: _sequence(0.8, 5, 7) - _sequence(0.5, 5, 7),
+            "That is how much more probable the sequence is. 'How many times' asks for a quotient.",
+        ),
+        Mistake(
+            "ratio of the logarithms",
+            lambda: log(_sequence(0.8, 5, 7)) / log(_sequence(0.5, 5, 7)),
+            "You divided the log-likelihoods. The logarithm of a ratio is a difference.",
+        ),
     ],
     rtol=3e-3,
 )
@@ -71,6 +93,11 @@ def binomial(theta: float, successes: int, trials: int) -> float:
 def _rate_and_count(rng: np.random.Generator) -> Probe:
     theta, trials = rng.uniform(0.05, 0.95), int(rng.integers(1, 40))
     return theta, int(rng.binomial(trials, theta)), trials
+
+
+def _miscounted(name: str, sequences: Callable[[int, int], float], message: str) -> Mistake:
+    """The binomial formula with `sequences(N, k)` for its coefficient."""
+    return Mistake(name, lambda t, k, n: sequences(n, k) * _sequence(t, k, n), message)
 
 
 binomial_likelihood = FunctionExercise(
@@ -103,6 +130,37 @@ binomial_likelihood = FunctionExercise(
             "logarithm returned",
             lambda t, k, n: np.log(binomial(t, k, n)),
             "That is the log-likelihood. This exercise asks for the probability itself.",
+        ),
+        _miscounted(
+            "coefficient fixed at 190",
+            lambda n, k: 190,
+            "190 counts the sequences with 2 successes in 20. Other data have other coefficients.",
+        ),
+        _miscounted(
+            "permutations counted",
+            perm,
+            "Swapping two successes does not make a new sequence. What else must you divide by?",
+        ),
+        _miscounted(
+            "(N − k)! left out",
+            lambda n, k: perm(n, n - k),
+            "Swapping two failures does not make a new sequence. What else must you divide by?",
+        ),
+        _miscounted(
+            "denominator not bracketed",
+            lambda n, k: perm(n, n - k) * factorial(n - k),
+            "Python reads a / b * c as (a / b) * c. Both factorials belong under the line.",
+        ),
+        _miscounted(
+            "coefficient's arguments swapped",
+            lambda n, k: comb(k, n),
+            "Your coefficient is 0 unless every trial succeeds. `math.comb` takes the trials "
+            "first.",
+        ),
+        Mistake(
+            "power inside the bracket",
+            lambda t, k, n: comb(n, k) * t**k * (1 - t ** (n - k)),
+            "Each failure brings a whole factor 1 − θ, so the power goes outside the bracket.",
         ),
     ],
     atol=1e-9,
@@ -220,6 +278,27 @@ bernoulli_nll = FunctionExercise(
             "This θ gives one of the outcomes probability zero. At an edge, only the outcomes "
             "that it makes certain are free.",
         ),
-        *map(_nudged, [1e-8, 1e-9, 1e-10, 1e-12, 1e-15]),
+        *map(_nudged, [1e-6, 1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15, 1e-16]),
+        Mistake(
+            "failures' sign reversed",
+            lambda t, x: _loss(t, x.sum(), x.sum() - len(x)),
+            "Your failures lower the loss. The minus sign applies to both terms, so check your "
+            "brackets.",
+        ),
+        Mistake(
+            "losses not summed",
+            lambda t, x: -np.log(np.where(x, t, 1 - t)),
+            "Those are the losses on the separate outcomes. The NLL is their total.",
+        ),
+        Mistake(
+            "probabilities summed",
+            lambda t, x: -np.where(x, t, 1 - t).sum(),
+            "You add the probabilities themselves. It is their logarithms that add.",
+        ),
+        Mistake(
+            "likelihood returned",
+            lambda t, x: _sequence(t, x.sum(), len(x)),
+            "That is the probability of the sequence. The loss is minus its logarithm.",
+        ),
     ],
 )

@@ -3,6 +3,7 @@
 from math import erf, sqrt
 
 import numpy as np
+import scipy
 
 from helpers.checks import FunctionExercise, Mistake
 from helpers.checks.unit01_likelihood.common import Array
@@ -55,6 +56,22 @@ normal_mle = FunctionExercise(
             lambda x: (x.var(), x.mean()),
             "The mean comes first, and the variance second.",
         ),
+        Mistake(
+            "deviations not squared",
+            lambda x: (x.mean(), abs(x - x.mean()).mean()),
+            "That is the average distance from the mean. The Normal's NLL charges for its square.",
+        ),
+        Mistake(
+            "mean not squared",
+            lambda x: (x.mean(), np.mean(x**2) - x.mean()),
+            "The shortcut for a variance takes the square of the mean from the mean of the "
+            "squares.",
+        ),
+        Mistake(
+            "summed before squaring",
+            lambda x: (x.mean(), 0),
+            "Deviations from the mean always add up to zero. Square each one first.",
+        ),
     ],
 )
 
@@ -103,6 +120,17 @@ fitted_normal_cdf = FunctionExercise(
             "wrong tail",
             lambda x, limit: 1 - _fitted_below(x, limit),
             "That is the chance of exceeding the limit. A later limit should give a larger answer.",
+        ),
+        Mistake(
+            "root taken before dividing",
+            lambda x, limit: _below(x, limit, x.std(ddof=1) / sqrt(len(x) - 1)),
+            "The square root belongs around the whole variance, division included. Check the "
+            "divisor too.",
+        ),
+        Mistake(
+            "density given for a probability",
+            lambda x, limit: scipy.stats.norm.pdf(limit, x.mean(), x.std()),
+            "That is the curve's height at the limit. The chance of 'at most' is an area.",
         ),
     ],
 )

@@ -1,7 +1,9 @@
 """Exercises on the Poisson model."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from math import exp, log
+from typing import Any
 
 import numpy as np
 import scipy
@@ -27,9 +29,14 @@ def _kick_tables() -> tuple[Array, Array, Array]:
     return table[odd].to_numpy(), table[~odd].to_numpy(), table.to_numpy()
 
 
-def _corps_losses(fit_on: int = _TRAINING, score_on: int = _HELD_OUT, axis: int = 0) -> Array:
+def _corps_losses(
+    fit_on: int = _TRAINING,
+    score_on: int = _HELD_OUT,
+    axis: int = 0,
+    estimate: Callable[..., Any] = np.mean,
+) -> Array:
     seen, counts = _kick_tables()[fit_on], _kick_tables()[score_on]
-    rates = seen.mean(), seen.mean(axis, keepdims=True)
+    rates = estimate(seen), estimate(seen, axis, keepdims=True)
     losses = [np.sum(rate - scipy.special.xlogy(counts, rate)) for rate in rates]
     return np.array(losses) + _log_factorials(score_on)
 
@@ -75,6 +82,16 @@ corps_held_out_losses = ValueExercise(
             "pair in the wrong order",
             lambda: _corps_losses()[::-1],
             "The model with one rate comes first, whether or not it is the worse one.",
+        ),
+        Mistake(
+            "halves swapped",
+            partial(_corps_losses, fit_on=_HELD_OUT, score_on=_TRAINING),
+            "You fitted to `held_out` and scored on `training`. It should be the other way round.",
+        ),
+        Mistake(
+            "totals used as rates",
+            partial(_corps_losses, estimate=np.sum),
+            "Your rates are total deaths. A rate is the count expected in one corps in one year.",
         ),
     ],
     rtol=5e-4,
@@ -140,6 +157,18 @@ truncated_poisson_mle = FunctionExercise(
             "the loss returned, not the rate",
             lambda x: _truncated_loss(_truncated_rate(x), x, len(x)),
             "That is how low the NLL gets, the optimiser's `.fun`. The MLE is where it gets there.",
+        ),
+        Mistake(
+            "average put in for r",
+            lambda x: x.mean() * (1 - exp(-x.mean())),
+            "Your equation has r on both sides, and you have used the average for one of them. "
+            "That is only a first step towards its solution, so search.",
+        ),
+        Mistake(
+            "average divided by the denominator",
+            lambda x: x.mean() / (1 - exp(-x.mean())),
+            "Your estimate is above the average, which is itself too high. The denominator "
+            "corrects each probability, not the estimate: put it in the NLL.",
         ),
     ],
     atol=1e-3,

@@ -1,65 +1,80 @@
 """Exercises on estimating a rate, and on its error bar."""
 
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from functools import partial
 from math import sqrt
 
 import numpy as np
 
-from helpers import data
-from helpers.checks import FunctionExercise, Mistake, ValueExercise
+from helpers.checks import FunctionExercise, Mistake
+from helpers.checks.exercise import Probe
 from helpers.checks.unit01_likelihood.coins import binomial
-from helpers.checks.unit01_likelihood.common import (
-    Array,
-)
+from helpers.checks.unit01_likelihood.common import Array
 
 
-@cache
-def _shot_pairs(across_games: bool = False) -> Array:
-    """Counts of consecutive shots: the row is the first and the column the second, hits first."""
-    shots = data.load("basketball_shots")
-    missed, game = 1 - shots["hit"].to_numpy(), shots["game"].to_numpy()
-    kept = across_games | (game[:-1] == game[1:])
-    return np.bincount((2 * missed[:-1] + missed[1:])[kept]).reshape(2, 2)
+def _pair_counts(previous: Array, current: Array) -> Array:
+    """The row is the earlier shot and the column the later, hits first."""
+    return np.bincount(3 - 2 * previous - current, minlength=4).reshape(2, 2)
 
 
-def _row_shares(table: Array) -> Array:
-    return np.asarray(table / table.sum(axis=1, keepdims=True))
+def _rates_after(previous: Array, current: Array) -> Array:
+    table = _pair_counts(previous, current)
+    return np.asarray(table[:, 0] / table.sum(axis=1))
 
 
-hot_hand_rates = ValueExercise(
+def _pairs(counts: Sequence[int]) -> Probe:
+    """Pairs with these numbers of hit-hit, hit-miss, miss-hit and miss-miss."""
+    return np.repeat([1, 1, 0, 0], counts), np.repeat([1, 0, 1, 0], counts)
+
+
+hot_hand_rates = FunctionExercise(
     name="hot_hand_rates",
     title="5(a). A hot hand?",
-    reference=lambda: _row_shares(_shot_pairs())[:, 0],
+    reference=_rates_after,
+    # Hit-miss and miss-hit differ in number. In the real shots they are equal, which would hide
+    # conditioning on the wrong shot.
+    probes=[_pairs(counts) for counts in [(3, 1, 2, 5), (2, 7, 4, 1), (9, 4, 6, 13), (0, 3, 2, 1)]],
+    random_probe=lambda rng: _pairs(rng.permutation(np.arange(1, 12))[:4].tolist()),
     mistakes=[
         Mistake(
+            "conditioned on the wrong shot",
+            lambda previous, current: _rates_after(current, previous),
+            "You have grouped the pairs by the later shot, and found how often the earlier one "
+            "went in. Which shot is given, and which is the toss?",
+        ),
+        Mistake(
             "divided by all the pairs",
-            lambda: _shot_pairs()[:, 0] / _shot_pairs().sum(),
+            lambda *shots: _pair_counts(*shots)[:, 0] / len(shots[0]),
             "Those are shares of all the pairs. Each rate has only its own group as trials.",
         ),
         Mistake(
+            "divided by all the hits",
+            lambda previous, current: _pair_counts(previous, current)[:, 0] / current.sum(),
+            "Those split his hits by what came before. Each rate's trials include its misses.",
+        ),
+        Mistake(
             "pair in the wrong order",
-            lambda: _row_shares(_shot_pairs())[::-1, 0],
+            lambda *shots: _rates_after(*shots)[::-1],
             "The rate after a hit comes first, whether or not it is the higher one.",
         ),
         Mistake(
             "a miss counted as the success",
-            lambda: _row_shares(_shot_pairs()).diagonal(),
+            lambda *shots: abs([0, 1] - _rates_after(*shots)),
             "Your second number is the chance of missing again. Both should be chances of scoring.",
         ),
         Mistake(
-            "pairs that span two games",
-            lambda: _row_shares(_shot_pairs(across_games=True))[:, 0],
-            "A game's first shot follows nothing. The arrays in the question leave it out.",
+            "rates made to add up to 1",
+            lambda *shots: abs([0, 1] - _rates_after(*shots)[0]),
+            "Your second number is the chance of a miss after a hit. The shots that follow a miss "
+            "are a separate coin.",
         ),
         Mistake(
             "counts, not rates",
-            lambda: _shot_pairs()[:, 0],
+            lambda *shots: _pair_counts(*shots)[:, 0],
             "Those are the numbers of hits. Out of how many shots?",
         ),
     ],
-    rtol=1e-3,
-    remark="Is that the direction you expected? Do part (b) before you make anything of it.",
+    remark="Now try it on Bryant's pairs. Is that the direction you expected?",
 )
 
 lifetime_churn_mle = FunctionExercise(
@@ -111,6 +126,22 @@ lifetime_churn_mle = FunctionExercise(
             "That gives one month of one customer as much say as a year of another. Multiply the "
             "likelihoods first, and estimate once.",
         ),
+        Mistake(
+            "`left` read the wrong way",
+            lambda m, x: (1 - x).sum() / m.sum(),
+            "You count the customers who are still there. A 1 marks one who has gone.",
+        ),
+        Mistake(
+            "divided by the average months",
+            lambda m, x: x.sum() / m.mean(),
+            "Your rate grows with the number of customers. Every month of every customer is a "
+            "trial.",
+        ),
+        Mistake(
+            "one month too few for everyone",
+            lambda m, x: x.sum() / (m - 1).sum(),
+            "The last month watched is a trial too, whether the customer left in it or stayed.",
+        ),
     ],
 )
 
@@ -138,7 +169,7 @@ error_bar_coverage = FunctionExercise(
     name="error_bar_coverage",
     title="11. Does the error bar keep its promise?",
     reference=lambda trials, truth: _coverage(trials, truth),
-    probes=[(20, 0.05), (50, 0.12), (12, 0.37), (35, 0.83), (100, 0.05), (7, 0.55)],
+    probes=[(20, 0.05), (50, 0.12), (12, 0.37), (35, 0.83), (100, 0.05), (10, 0.295)],
     random_probe=lambda rng: (int(rng.integers(5, 120)), rng.uniform(0.02, 0.98)),
     mistakes=[
         Mistake(
@@ -170,6 +201,27 @@ error_bar_coverage = FunctionExercise(
             "misses counted",
             lambda n, t: 1 - _coverage(n, t),
             "That is how often the interval fails to contain the truth.",
+        ),
+        Mistake(
+            "1.96 standard errors",
+            partial(_coverage, reach=lambda rate, n: 1.96 * _standard_error(rate, n)),
+            "That is a common choice, but the question's interval reaches exactly 2.",
+        ),
+        Mistake(
+            "standard error with N − 1",
+            partial(_coverage, reach=lambda rate, n: _two_errors(rate, n - 1)),
+            "Your intervals are a little too wide. The question's standard error divides by N.",
+        ),
+        Mistake(
+            "N outside the square root",
+            partial(_coverage, reach=lambda rate, n: _two_errors(rate, n**2)),
+            "Your intervals narrow too fast. It is the variance that is divided by N.",
+        ),
+        Mistake(
+            "weighted under the estimate",
+            lambda n, t: sum(binomial(k / n, k, n) for k in _catching(n, t, _two_errors)),
+            "Each count is weighted as if its own estimate were true. Counts come from the true "
+            "rate.",
         ),
     ],
 )

@@ -62,6 +62,22 @@ beta_from_mode_and_mean = FunctionExercise(
             lambda mode, mean: _from_mode_and_mean(mode, mean)[::-1],
             ALPHA_GOES_WITH_THETA,
         ),
+        Mistake(
+            "mean on top of the strength",
+            lambda mode, mean: _split(mean, (1 - 2 * mean) / (mean - mode)),
+            "The mean is right and the mode is not. In α = 1 + m(s − 2), what does the 2 multiply?",
+        ),
+        Mistake(
+            "−2 left out of the mode",
+            lambda mode, mean: _split(mean, 1 / (mean - mode)),
+            "The mean is right and the mode is not. The mode's denominator is not the whole "
+            "strength.",
+        ),
+        Mistake(
+            "strength given for β",
+            lambda mode, mean: np.cumsum(_from_mode_and_mean(mode, mean)),
+            "α is right, but your second number is α + β.",
+        ),
     ],
 )
 
@@ -110,6 +126,22 @@ one_in_twenty_strength = ValueExercise(
             lambda: 0.95 * _strength(),
             "That is the right prior's β. The strength counts both parameters.",
         ),
+        Mistake(
+            "one in twenty taken for the strength",
+            lambda: 20,
+            "The twenty describes a probability. Search for the strength that gives that "
+            "probability.",
+        ),
+        Mistake(
+            "the veteran's strength",
+            lambda: 40,
+            "That is the veteran's prior, which still leaves 8.8% above 10%.",
+        ),
+        Mistake(
+            "strength used as β",
+            lambda: _strength(build=lambda mean, strength: Beta(mean * strength, strength)),
+            "Your candidates' mean is a little under 5%. The two parameters share the strength.",
+        ),
     ],
     rtol=2e-3,
 )
@@ -134,7 +166,6 @@ simulate_two_groups = FunctionExercise(
     probes=[
         (2, 6, 12, _WORLDS, np.random.default_rng(1)),
         (7, 3, 8, _WORLDS, np.random.default_rng(2)),
-        (4, 16, 25, _WORLDS, np.random.default_rng(3)),
     ],
     random_probe=lambda rng: (*rng.uniform(2, 6, size=2), int(rng.integers(5, 20)), _WORLDS, rng),
     summary=_means_sds_and_correlation,
@@ -170,17 +201,29 @@ simulate_two_groups = FunctionExercise(
             "needs a draw of its own.",
         ),
         Mistake(SWAPPED, lambda a, b, *rest: _two_groups(b, a, *rest), ALPHA_GOES_WITH_THETA),
+        Mistake(
+            "shares given for counts",
+            lambda a, b, n, *rest: _two_groups(a, b, n, *rest) / n,
+            "Those are the shares who leave. The question asks how many.",
+        ),
+        Mistake(
+            "rates given for counts",
+            lambda a, b, n, size, rng: [rng.beta(a, b, size)] * 2,
+            "Those are the rates. Each group's churners still have to be drawn.",
+        ),
     ],
     rtol=0.07,
     atol=0.06,
 )
 
 
-def _years_inside(mass: float = 0.9, counted: str = "boys") -> Any:
+def _years_inside(below: float = 0.05, above: float = 0.05, counted: str = "boys") -> Any:
+    """For each prior, the years inside the interval that leaves out these two tails."""
     births = data.load("arbuthnot_christenings")
-    shares = births[counted] / (births["boys"] + births["girls"])
+    shares = (births[counted] / (births["boys"] + births["girls"])).to_numpy()
     priors = Beta(5, 5), Beta(5000, 5000), Beta(2585, 2415)
-    return np.array([(abs(prior.cdf(shares) - 0.5) < mass / 2).sum() for prior in priors])
+    ranks = np.array([prior.cdf(shares) for prior in priors])
+    return ((below <= ranks) & (ranks <= 1 - above)).sum(axis=1)
 
 
 _YEARS = 82
@@ -192,13 +235,13 @@ christening_years_inside = ValueExercise(
     mistakes=[
         Mistake(
             "95% interval used",
-            lambda: _years_inside(mass=0.95),
+            lambda: _years_inside(0.025, 0.025),
             "Those intervals leave 2.5% in each tail, which is the default. The question asks for "
             "5% in each.",
         ),
         Mistake(
             "10% left in each tail",
-            lambda: _years_inside(mass=0.8),
+            lambda: _years_inside(0.1, 0.1),
             "Those intervals hold only 80%. The 10% that is left out is shared by the two tails.",
         ),
         Mistake(
@@ -216,6 +259,27 @@ christening_years_inside = ValueExercise(
             lambda: _years_inside(counted="girls"),
             "The third prior is not symmetric about a half, so it matters which share you take. "
             "Here θ is the chance of a boy.",
+        ),
+        Mistake(
+            "upper end ignored",
+            lambda: _years_inside(above=0),
+            "Those years are above the lower end. They must be below the upper end as well.",
+        ),
+        Mistake(
+            "lower end ignored",
+            lambda: _years_inside(below=0),
+            "Those years are below the upper end. They must be above the lower end as well.",
+        ),
+        Mistake(
+            "tail given for the interval's mass",
+            lambda: _years_inside(0.475, 0.475),
+            "Those intervals hold only 5%. `interval` takes the probability inside.",
+        ),
+        Mistake(
+            "not a share of all the children",
+            lambda: [0, 0, 0],
+            "No year fits any prior, so look at your shares: they should be near a half. Boys "
+            "divided by girls is the odds.",
         ),
     ],
     remark="Which prior describes these rates best? It is not the one with the highest count.",

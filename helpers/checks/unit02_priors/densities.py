@@ -1,6 +1,6 @@
 """The Beta density: its shape, its areas and its changes of scale."""
 
-from math import lgamma, log
+from math import exp, lgamma, log
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import scipy
 
 from helpers.checks import Choice, FunctionExercise, Mistake, Option
 from helpers.checks.exercise import Probe
-from helpers.checks.unit02_priors.wording import HEIGHT_FOR_AREA, SWAPPED
+from helpers.checks.unit02_priors.wording import ALPHA_GOES_WITH_THETA, HEIGHT_FOR_AREA, SWAPPED
 from helpers.inference import Beta
 
 
@@ -107,6 +107,29 @@ beta_log_density = FunctionExercise(
             lambda t, a, b: Beta(a, b).pdf(t),
             "That is the density itself. The exercise asks for its natural logarithm.",
         ),
+        Mistake(
+            "only one log-Gamma subtracted",
+            lambda t, a, b: _log_kernel(t, a, b) - lgamma(a) + lgamma(b) - lgamma(a + b),
+            "The minus sign in front of log B(α, β) applies to all three of its terms. Check your "
+            "brackets.",
+        ),
+        Mistake(
+            "sign of log Γ(α + β)",
+            lambda t, a, b: _log_kernel(t, a, b) - lgamma(a) - lgamma(b) - lgamma(a + b),
+            "Γ(α + β) is under the line in B(α, β), which is itself under the line.",
+        ),
+        Mistake(
+            "divided by the log normaliser",
+            lambda t, a, b: _log_kernel(t, a, b) / _log_area(a, b),
+            "The logarithm of a quotient is a difference, not a quotient of logarithms.",
+        ),
+        Mistake(
+            "log-Gammas multiplied",
+            lambda t, a, b: _log_kernel(t, a, b) - lgamma(a) * lgamma(b) / lgamma(a + b),
+            "On the log scale the product and the quotient in B(α, β) become a sum and a "
+            "difference.",
+        ),
+        Mistake(SWAPPED, lambda t, a, b: Beta(b, a).logpdf(t), ALPHA_GOES_WITH_THETA),
     ],
 )
 
@@ -166,6 +189,35 @@ prior_probability_between = FunctionExercise(
             lambda a, b, low, high: _between(a, b, low, high) * scipy.special.beta(a, b),
             "That is an area under the kernel. From 0 to 1 your function should give 1.",
         ),
+        Mistake(
+            "upper end ignored",
+            lambda a, b, low, high: _between(a, b, low, 1),
+            "That is all the area to the right of the lower end. Some of it lies above the range.",
+        ),
+        Mistake(
+            "left and right areas mixed",
+            lambda a, b, low, high: Beta(a, b).cdf(high) - Beta(a, b).sf(low),
+            "`cdf` is the area to the left and `sf` the area to the right. Shade your two: does "
+            "their difference leave the range?",
+        ),
+        Mistake(
+            "two areas multiplied",
+            lambda a, b, low, high: Beta(a, b).cdf(high) * Beta(a, b).sf(low),
+            "Being above one end and below the other are not independent events, so their "
+            "probabilities do not multiply.",
+        ),
+        Mistake(
+            "area up to the width",
+            lambda a, b, low, high: _between(a, b, 0, high - low),
+            "That range has the right width, but it starts at zero. Subtract areas, not rates.",
+        ),
+        Mistake(
+            "one trapezium for the whole area",
+            lambda a, b, low, high: Beta(a, b).pdf([low, high]).mean() * (high - low),
+            "The heights at the two ends say little about the curve between them. These ranges "
+            "are wide.",
+        ),
+        Mistake(SWAPPED, lambda a, b, *ends: _between(b, a, *ends), ALPHA_GOES_WITH_THETA),
     ],
     rtol=1e-3,
 )
@@ -218,6 +270,21 @@ odds_prior_density = FunctionExercise(
             "normaliser left out",
             lambda odds, a, b: _odds_density(odds, a, b) * scipy.special.beta(a, b),
             "The shape is right, but you began from the kernel, so the area is not 1.",
+        ),
+        Mistake(
+            "odds against used",
+            lambda odds, a, b: _odds_density(odds, b, a),
+            "Your θ falls as the odds rise, so it is really 1 − θ. Solve u = θ/(1 − θ) again.",
+        ),
+        Mistake(
+            "odds taken for log-odds",
+            lambda odds, a, b: _odds_density(exp(odds), a, b) * exp(odds),
+            "That is the lecture's density for the log-odds. These odds have no logarithm.",
+        ),
+        Mistake(
+            "only the stretching factor",
+            lambda odds, a, b: _odds_density(odds, 1, 1),
+            "That is right for the flat prior alone. The factor multiplies the density of θ.",
         ),
     ],
 )

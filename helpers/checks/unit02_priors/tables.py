@@ -63,6 +63,26 @@ three_rates_posterior = ValueExercise(
             lambda: _normalised(_CHURN_PRIOR * _CHURN_RATES**2),
             "Your likelihood counts the two who left. Those who stayed are data too.",
         ),
+        Mistake(
+            "exponent N, not N − k",
+            lambda: _normalised(_CHURN_PRIOR * _binomial(2, 22, _CHURN_RATES)),
+            "Your likelihood has 20 stayers. The two who left are among the 20.",
+        ),
+        Mistake(
+            "churners and stayers swapped",
+            lambda: _normalised(_CHURN_PRIOR * _binomial(18, 20, _CHURN_RATES)),
+            "These are rates of leaving, so a customer who leaves brings the factor θ.",
+        ),
+        Mistake(
+            "rate used as the likelihood",
+            lambda: _normalised(_CHURN_PRIOR * _CHURN_RATES),
+            "The rate is the likelihood of a single churner. The data are a whole month's count.",
+        ),
+        Mistake(
+            "at most 2, not exactly 2",
+            lambda: _normalised(_CHURN_PRIOR * scipy.special.bdtr(2, 20, _CHURN_RATES)),
+            "Your likelihood is the cdf, which includes every smaller count.",
+        ),
     ],
     rtol=0,
     atol=1e-3,
@@ -127,6 +147,30 @@ posterior_from_logs = FunctionExercise(
             _NO_EVIDENCE, lambda prior, logs: _shifted_exp(np.log(prior) + np.array(logs)), _ADD_UP
         ),
         Mistake(_NO_PRIOR, lambda prior, logs: _from_logs([1.0] * len(prior), logs), _PRIOR_COUNTS),
+        Mistake(
+            "logs divided by their total",
+            lambda prior, logs: _normalised(np.log(prior) + np.array(logs)),
+            "These add up to 1, but the worst candidate gets the most. It is the weights that are "
+            "divided by their total, not their logarithms.",
+        ),
+        Mistake(
+            "scores divided by the highest",
+            lambda prior, logs: _normalised(
+                np.exp((scores := np.log(prior) + np.array(logs)) / scores.max())
+            ),
+            "Dividing the scores takes a root of every weight, which changes their ratios. What "
+            "does dividing the weights do to their logarithms?",
+        ),
+        Mistake(
+            "log prior subtracted",
+            lambda prior, logs: _from_logs([1 / each for each in prior], logs),
+            "The candidates that were least probable now gain the most. The two logarithms add.",
+        ),
+        Mistake(
+            "log-likelihoods taken for losses",
+            lambda prior, logs: _from_logs(prior, [-each for each in logs]),
+            "The candidates that fit worst now gain the most. A higher log-likelihood is better.",
+        ),
     ],
 )
 
@@ -172,6 +216,31 @@ half_or_better = ValueExercise(
             "the other side",
             lambda: _half_or_better(rows=slice(4)),
             "That is the probability that his chance is below 50%.",
+        ),
+        Mistake(
+            "data ignored",
+            lambda: _half_or_better(games=[]),
+            "That is her prior probability. Update the table with the shots that she saw.",
+        ),
+        Mistake(
+            "only the first game",
+            lambda: _half_or_better(games=[1]),
+            "That uses the one game that she missed.",
+        ),
+        Mistake(
+            "only the second game",
+            lambda: _half_or_better(games=[2]),
+            "That uses game 2 alone, and she watched four.",
+        ),
+        Mistake(
+            "last game left out",
+            lambda: _half_or_better(games=range(2, 5)),
+            "That stops at game 4. A Python range leaves out its upper end.",
+        ),
+        Mistake(
+            "second game left out",
+            lambda: _half_or_better(games=range(3, 6)),
+            "That starts at game 3, and she missed only the first.",
         ),
     ],
     rtol=2e-3,
