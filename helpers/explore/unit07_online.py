@@ -1,7 +1,7 @@
 """The explorers of lecture 7."""
 
 from collections.abc import Sequence
-from functools import cache
+from itertools import product
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,6 +10,7 @@ from scipy import special
 from helpers import data
 from helpers.explore import Explorer, choice, slider, steps
 from helpers.inference import Beta, Gamma
+from helpers.inference.inputs import Array
 from helpers.plots import (
     DATA,
     LIKELIHOOD,
@@ -25,7 +26,7 @@ from helpers.plots import (
     new_panels,
     percent,
 )
-from helpers.plots.unit07_online import BAND, OWNER_STYLES, Array, coal_axes, draw_path
+from helpers.plots.unit07_online import BAND, OWNER_STYLES, coal_axes, draw_path
 
 
 def rival_priors_stream() -> Explorer:
@@ -204,7 +205,7 @@ def thompson_offers() -> Explorer:
     """Three retention offers, chosen one customer at a time."""
     length = 400
     theta = np.linspace(0, 1, 200)
-    campaign = cache(_campaign)
+    campaigns = {key: _campaign(*key, length) for key in product((True, False), range(1, 11))}
 
     def setup() -> Sequence[Axes]:
         beliefs, tally = new_panels(
@@ -229,7 +230,7 @@ def thompson_offers() -> Explorer:
 
     def draw(axes: Sequence[Axes], seen: int, sampling: bool, world: int) -> str:
         beliefs, tally = axes
-        parameters, scores = campaign(sampling, world, length)
+        parameters, scores = campaigns[sampling, world]
         alpha, beta = parameters[seen]
         made = alpha + beta - 2
         records, values = [], []

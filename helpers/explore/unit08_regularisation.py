@@ -9,6 +9,7 @@ from matplotlib.collections import LineCollection
 
 from helpers import data
 from helpers.explore import Explorer, choice, slider, steps
+from helpers.inference.inputs import Array
 from helpers.plots import (
     DATA,
     LIKELIHOOD,
@@ -24,7 +25,7 @@ from helpers.plots import (
     mark,
     new_panels,
 )
-from helpers.plots.unit08_regularisation import Array, ellipse, feature_rows
+from helpers.plots.unit08_regularisation import ellipse, feature_rows
 
 _NOISE_SD = 55
 _CLINIC = 25
@@ -40,7 +41,7 @@ def _diabetes(seen: int) -> tuple[list[str], Array, Array]:
 
 def _ridge(X: Array, y: Array, prior_sd: float) -> Array:
     penalty = (_NOISE_SD / prior_sd) ** 2
-    return np.linalg.solve(X.T @ X + penalty * np.eye(X.shape[1]), X.T @ y)
+    return np.linalg.solve(X.T @ X + penalty * np.eye(X.shape[1]), X.T @ y).astype(float)
 
 
 def _signed(value: float) -> str:
@@ -116,7 +117,7 @@ def circle_and_diamond() -> Explorer:
 
     def setup() -> Sequence[Axes]:
         panels = new_panels(
-            "A diamond's corner catches the MAP; a circle has no corners", height=4.4, sharey=True
+            "A diamond's corner can catch the MAP; a circle has no corners", height=4.4, sharey=True
         )
         for ax, title in zip(panels, ["Normal prior: ridge", "Laplace prior: lasso"], strict=True):
             ax.set(title=title, xlabel="weight of ltg", xlim=(-80, 115), ylim=(-85, 80))
@@ -136,7 +137,7 @@ def circle_and_diamond() -> Explorer:
         contours = [circle, np.abs(lasso).sum() * diamond]
         for ax, estimate, contour in zip(panels, [ridge, lasso], contours, strict=True):
             radius = float(np.linalg.norm(X @ (estimate - mle)))
-            ax.plot(*ellipse(mle, np.linalg.inv(X.T @ X), radius), **LIKELIHOOD)
+            ax.plot(*ellipse(mle, np.linalg.inv(X.T @ X).astype(float), radius), **LIKELIHOOD)
             ax.plot(*contour, **PRIOR)
             ax.plot(*mle, **MLE)
             ax.plot(*estimate, **MAP)
@@ -172,15 +173,20 @@ def sparse_mode() -> Explorer:
         densities = products / (step * products.sum(axis=1, keepdims=True))
         posteriors[scale] = densities, weight[densities.argmax(axis=1)], step * densities @ weight
 
+    tracks: dict[str, Style] = {
+        "MAP": MAP | {"linestyle": "solid", "linewidth": 1.3},
+        "mean": MEAN | {"linestyle": "dashed", "linewidth": 1.3},
+    }
+
     def setup() -> Sequence[Axes]:
-        left, right = new_panels("The mode sticks at zero while the posterior moves on")
+        left, right = new_panels("A weak pull moves the posterior, but leaves its mode at zero")
         left.set(xlabel="weight w", ylabel="density", xlim=(-60, 60), ylim=(0, 0.13))
         right.set(
             xlabel="least-squares estimate", ylabel="estimate of w", xlim=(-42, 42), ylim=(-42, 42)
         )
         right.plot([-40, 40], [-40, 40], color=DATA["color"], linewidth=0.8)
         roles = {"prior": PRIOR, "likelihood (rescaled)": LIKELIHOOD, "posterior": POSTERIOR}
-        legend(left, roles | {"MAP": MAP, "mean": MEAN})
+        legend(left, roles | tracks)
         return left, right
 
     def draw(panels: Sequence[Axes], estimate: int, scale: int) -> str:
@@ -190,10 +196,10 @@ def sparse_mode() -> Explorer:
         left.plot(weight[shown], np.exp(-np.abs(weight[shown]) / scale) / (2 * scale), **PRIOR)
         left.plot(weight[shown], likelihoods[at, shown], **LIKELIHOOD)
         left.plot(weight[shown], densities[at, shown], **POSTERIOR)
-        for curve, style in [(modes, MAP), (means, MEAN)]:
+        for curve, style, track in zip([modes, means], [MAP, MEAN], tracks.values(), strict=True):
             mark(left, curve[at], style)
-            line: Style = {"linestyle": "solid", "linewidth": 1.3, "markevery": [at]}
-            right.plot(estimates, curve, **style | line)
+            line: Style = {"markevery": [at]}
+            right.plot(estimates, curve, **track | line)
         positive = step * densities[at] @ np.heaviside(weight, 0.5)
         return (
             f"The MAP is {_signed(modes[at]) if modes[at] else 'exactly 0'} and the posterior mean "

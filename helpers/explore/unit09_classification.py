@@ -10,7 +10,7 @@ from scipy.special import expit, logsumexp
 from helpers import data
 from helpers.explore import Explorer, choice, slider, steps, switch
 from helpers.inference.inputs import Array
-from helpers.inference.logistic import logistic_map
+from helpers.inference.logistic import logistic_derivatives, logistic_map, logistic_nll
 from helpers.plots import (
     DATA,
     LIKELIHOOD,
@@ -34,11 +34,6 @@ from helpers.plots.unit09_classification import (
     draw_pixels,
     pixel_axes,
 )
-
-
-def _nll(log_odds: Array, successes: Array, trials: Array | int = 1) -> Array:
-    """Summed over the last axis."""
-    return np.sum(trials * np.logaddexp(0, log_odds) - successes * log_odds, axis=-1)
 
 
 def smoothing_the_digits() -> Explorer:
@@ -123,23 +118,23 @@ def newton_against_gradient() -> Explorer:
 
     def descend(feature: Array, newton: bool) -> Array:
         X = np.c_[np.ones_like(feature), feature]
-        rate = 1 / np.linalg.eigvalsh((X.T * rings / 4) @ X)[-1]  # 1 / the greatest curvature
         path = np.zeros((last + 1, 2))
+        # The NLL is most curved at the start, where every probability is a half.
+        rate = 1 / np.linalg.eigvalsh(logistic_derivatives(path[0], X, distressed, rings)[1])[-1]
         for step in range(last):
-            p = expit(X @ path[step])
-            gradient, hessian = X.T @ (rings * p - distressed), (X.T * rings * p * (1 - p)) @ X
+            gradient, hessian = logistic_derivatives(path[step], X, distressed, rings)
             move = np.linalg.solve(hessian, gradient) if newton else rate * gradient
             path[step + 1] = path[step] - move
         return np.linalg.lstsq(shown, X @ path.T)[0].T
 
     paths = {name: (descend(x, True), descend(x, False)) for name, x in units.items()}
     best, _ = logistic_map(shown, distressed, rings, prior_sd=np.inf)
+    lowest = logistic_nll(shown @ best, distressed, rings)
     styles = {"Newton": SERIES[0], "gradient descent": SERIES[1]}
     axis = np.linspace(50, 84, 60)
 
     def excess(weights: Array) -> Array:
-        above = _nll(weights @ shown.T, distressed, rings) - _nll(shown @ best, distressed, rings)
-        return np.maximum(above, 0)
+        return np.maximum(logistic_nll(weights @ shown.T, distressed, rings) - lowest, 0)
 
     def setup() -> Sequence[Axes]:
         bowl, fit = panels = new_panels("Newton's method uses the curvature, and ignores the units")
@@ -203,7 +198,7 @@ def separable_customers() -> Explorer:
         w = estimate(prior_sd, exception)
         fit.plot(axis, expit(w * axis), **POSTERIOR)
         fit.plot(x, y, **DATA)
-        loss, regulariser = _nll(np.outer(weights, x), y), weights**2 / (2 * prior_sd**2)
+        loss, regulariser = logistic_nll(np.outer(weights, x), y), weights**2 / (2 * prior_sd**2)
         costs.plot(weights, loss + regulariser, **POSTERIOR)
         costs.plot(weights, regulariser, **PRIOR)
         costs.plot(weights, loss, **LIKELIHOOD)
@@ -212,9 +207,10 @@ def separable_customers() -> Explorer:
             mark(costs, estimate(np.inf, True), MLE)
             verdict = f"The MLE is {estimate(np.inf, True):.2f}."
         mark(costs, w, MAP)
+        chance = f"{expit(w):.0%}" if expit(w) < 0.99 else f"{expit(w):.3%}"
         return (
-            f"The MAP is w = {w:.2f}: one call above average means a {expit(w):.3%} chance of "
-            f"leaving. {verdict}"
+            f"The MAP is w = {w:.2f}: at one call above average, the chance of leaving is "
+            f"{chance}. {verdict}"
         )
 
     return Explorer(
@@ -279,7 +275,7 @@ def support_vectors() -> Explorer:
         return (
             f"SVM: weights ({svm[1]:z.2f}, {svm[2]:z.2f}), from {len(support)} support vectors. "
             f"Logistic MAP: weights ({logistic[1]:z.2f}, {logistic[2]:z.2f})."
-        )
+        ).replace("-", "−")
 
     return Explorer(
         draw,
@@ -350,7 +346,7 @@ def decay_in_a_network() -> Explorer:
 
     def setup() -> Axes:
         ax = new_axes(
-            "The same decay gives a different fit under AdamW",
+            "Wherever the decay matters, AdamW gives a different fit",
             xlabel="input x",
             ylabel="chance that y = 1",
             xlim=(-3, 3),
@@ -366,7 +362,7 @@ def decay_in_a_network() -> Explorer:
         w = networks[step][_NETWORK_SDS.index(prior_sd)]
         for z, style in zip(_forward(w, axis)[1], rules.values(), strict=True):
             ax.plot(axis, expit(z), **style)
-        losses = _nll(_forward(w, new_x)[1], new_y) / len(new_y)
+        losses = logistic_nll(_forward(w, new_x)[1], new_y) / len(new_y)
         scores = ", ".join(f"{name} {loss:.2f}" for name, loss in zip(rules, losses, strict=True))
         return f"Decay δ = {1 / (len(y) * prior_sd**2):.2g}. Held-out log loss: {scores}."
 

@@ -1,4 +1,4 @@
-"""The MAP estimate of a logistic regression, by Newton's method."""
+"""Logistic regression: its loss, the derivatives of that, and the MAP by Newton's method."""
 
 from typing import Any
 
@@ -14,6 +14,23 @@ _MAX_CONDITION = 1e10
 _MAX_STEPS = 750
 # Log-odds this large may be on their way to infinity, which is worth the cost of finding out.
 _SUSPECT_LOG_ODDS = 15
+
+
+def logistic_nll(log_odds: Array, successes: Array, trials: Array | int = 1) -> Array:
+    """The NLL without its binomial coefficients, summed over the last axis. Inputs go unchecked."""
+    if_success, if_failure = np.logaddexp(0, -log_odds), np.logaddexp(0, log_odds)
+    return np.sum(successes * if_success + (trials - successes) * if_failure, axis=-1)
+
+
+def logistic_derivatives(
+    w: Array, X: Array, successes: Array, trials: Array | int = 1, precision: Array | float = 0
+) -> tuple[Array, Array]:
+    """The gradient and Hessian at w of the NLL plus precision · w² / 2. Inputs go unchecked."""
+    z = X @ w
+    # Not 1 − p, which rounds to 0 long before sigmoid(−z) does.
+    p, q = scipy.special.expit(z), scipy.special.expit(-z)
+    gradient = X.T @ ((trials - successes) * p - successes * q) + precision * w
+    return gradient, (X.T * (trials * p * q)) @ X + precision * np.eye(len(w))
 
 
 def logistic_map(X: Any, successes: Any, trials: Any = 1, *, prior_sd: Any) -> tuple[Array, Array]:
@@ -47,26 +64,20 @@ def logistic_map(X: Any, successes: Any, trials: Any = 1, *, prior_sd: Any) -> t
     >>> print(logistic_map([[1], [1], [1], [1]], [1, 1, 1, 0], prior_sd=1)[0].round(3))
     [0.505]
     """
-    X, successes, failures, precision = _read(X, successes, trials, prior_sd)
+    X, successes, trials, precision = _read(X, successes, trials, prior_sd)
     flat = precision == 0
     _require_independent(X[:, flat])
 
     def objective(w: Array) -> float:
-        z = X @ w
-        return (
-            successes @ np.logaddexp(0, -z) + failures @ np.logaddexp(0, z) + precision @ w**2 / 2
-        )
+        return float(logistic_nll(X @ w, successes, trials) + precision @ w**2 / 2)
 
     weights, may_diverge, settled = np.zeros(X.shape[1]), flat.any(), False
     for _ in range(_MAX_STEPS):
         z = X @ weights
         if may_diverge and np.abs(z).max() > _SUSPECT_LOG_ODDS:
-            _require_overlap(X[:, flat], successes, failures)
+            _require_overlap(X[:, flat], successes, trials - successes)
             may_diverge = False
-        # Not 1 − p, which rounds to 0 long before sigmoid(−z) does.
-        p, q = scipy.special.expit(z), scipy.special.expit(-z)
-        gradient = X.T @ (failures * p - successes * q) + precision * weights
-        hessian = (X.T * ((successes + failures) * p * q)) @ X + np.diag(precision)
+        gradient, hessian = logistic_derivatives(weights, X, successes, trials, precision)
         # A unit diagonal makes the step, and the test of rounding, blind to the columns' units.
         scale = np.sqrt(np.maximum(hessian.diagonal(), np.finfo(float).tiny))
         curvatures, directions = np.linalg.eigh(hessian / scale / scale[:, None])
@@ -89,7 +100,7 @@ def logistic_map(X: Any, successes: Any, trials: Any = 1, *, prior_sd: Any) -> t
 
 
 def _read(X: Any, successes: Any, trials: Any, prior_sd: Any) -> tuple[Array, Array, Array, Array]:
-    """The rows that hold any trials, their successes and failures, and each weight's 1 / sd²."""
+    """The rows that hold any trials, their successes and trials, and each weight's 1 / sd²."""
     X = inputs.bounded("X", inputs.numbers("X", X))
     if np.ndim(X) != 2 or X.shape[1] == 0:
         raise ValueError(
@@ -110,7 +121,7 @@ def _read(X: Any, successes: Any, trials: Any, prior_sd: Any) -> tuple[Array, Ar
             f"but got shape {np.shape(sd)}."
         )
     seen = trials > 0
-    return X[seen], successes[seen], (trials - successes)[seen], np.ones(columns) / sd**2
+    return X[seen], successes[seen], trials[seen], np.ones(columns) / sd**2
 
 
 def _unit_columns(X: Array) -> Array:

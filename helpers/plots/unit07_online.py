@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
 
 from helpers.inference import Beta, Normal
+from helpers.inference.inputs import Array
 from helpers.inference.online import Path
 from helpers.plots import (
     DATA,
@@ -23,8 +23,6 @@ from helpers.plots import (
     new_axes,
     percent,
 )
-
-Array = NDArray[Any]
 
 _YEARLY: Style = DATA | {"markersize": 4}
 BAND: Style = {"facecolor": POSTERIOR["color"], "alpha": 0.18}
@@ -65,7 +63,7 @@ def orders(paths: Mapping[str, Path[Beta]]) -> Picture:
 
 def concentration(path: Path[Beta], outcomes: Array, truth: float) -> Picture:
     """A posterior closing in on the MLE, and both on the true rate."""
-    seen = np.arange(1, len(path) + 1)
+    seen = np.arange(1, len(path) + 1, dtype=float)
     ax = new_axes(
         "The posterior closes in on the MLE, and both on the true rate",
         xlabel="customers seen (simulated)",
@@ -188,6 +186,5 @@ def regret(losses: Mapping[str, Array]) -> Picture:
     return Picture(
         ax,
         "Average regret against customers seen. Equal shares climbs in a steep straight line. "
-        "Greedy climbs about half as steeply. Thompson sampling bends "
-        "over, and ends lowest.",
+        "Greedy climbs about half as steeply. Thompson sampling bends over, and ends lowest.",
     )

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
 from scipy import stats
 
+from helpers.inference.inputs import Array
 from helpers.plots import (
     DATA,
     MAP,
@@ -20,8 +20,6 @@ from helpers.plots import (
     new_axes,
     new_panels,
 )
-
-Array = NDArray[np.floating]
 
 # A two-dimensional Normal has 95% of its probability within this many sds of its mean.
 _RADIUS_95 = float(np.sqrt(-2 * np.log(0.05)))

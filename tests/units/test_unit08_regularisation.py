@@ -168,9 +168,9 @@ def test_printed_misses():
         model = fit(CLINIC, Y[:25])
         seen, unseen = miss(model, CLINIC, Y[:25]), miss(model, BY_CLINIC[25:], Y[25:])
         assert f"{seen:.1f} in the clinic, {unseen:.1f} on" in printed("lectures/08_regularisation")
-    X = stats.zmap(RAW, RAW[-20:])
-    pair = [miss(fit(X[-20:], Y[-20:]), X[:-20], Y[:-20]) for fit in (least_squares, ridge_oracle)]
-    assert "least squares {:.1f}, ridge {:.1f}".format(*pair) in printed(
+    X = stats.zmap(RAW, RAW[-17:])
+    pair = [miss(fit(X[-17:], Y[-17:]), X[:-17], Y[:-17]) for fit in (least_squares, ridge_oracle)]
+    assert "least squares {:.2f}, ridge {:.2f}".format(*pair) in printed(
         "solutions/08_regularisation"
     )
 

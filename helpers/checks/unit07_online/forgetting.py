@@ -13,6 +13,8 @@ from helpers.checks.unit07_online.shared import (
     ONLY_STAYERS,
     PEEKING,
     PREDICT_FIRST,
+    SWAPPED,
+    SWAPPED_ROLES,
     Numbers,
     Pair,
     counts_so_far,
@@ -25,6 +27,9 @@ _KEEP_THE_PRIOR = (
     "The prior is being multiplied by λ along with the data, so in time nothing is left of it. "
     "Keep it apart from the totals that fade."
 )
+_PRIOR_REPEATED = "prior added at every step"
+_COUNT_IT_ONCE = "The prior has gone into the geometric series with the data. It is counted once."
+_SHARE_LOST = "λ taken for the share that is lost"
 _NEWEST_FADED = "newest observation already faded"
 _AGE_ZERO = "The newest data have age 0, and so weight 1. Fade the old totals before you add."
 
@@ -88,6 +93,43 @@ fading_beta = FunctionExercise(
             "That is a moving average, whose weights add up to 1 at most. We need totals: a new "
             "outcome counts as one whole observation.",
         ),
+        Mistake(
+            ALL_TRIALS,
+            lambda a, b, xs, f: (_fading(a, b, xs, f)[0], b + _by_age(xs, f).sum()),
+            ONLY_STAYERS,
+        ),
+        Mistake(SWAPPED, lambda a, b, xs, f: _fading(b, a, xs, f)[::-1], SWAPPED_ROLES),
+        Mistake(
+            "prior left out",
+            lambda a, b, xs, f: _fading(0, 0, xs, f),
+            "Those are the right totals for the data. Now add them to the prior.",
+        ),
+        Mistake(
+            _PRIOR_REPEATED,
+            lambda a, b, xs, f: _fading(a * (w := _by_age(xs, f).sum()), b * w, xs, f),
+            _COUNT_IT_ONCE,
+        ),
+        Mistake(
+            "everything fades after adding",
+            lambda a, b, xs, f: f * np.array(_all_faded(a / f, b / f, xs, f)),
+            "Two things fade that should not: the prior, and the newest outcome. Fade only the old"
+            " totals.",
+        ),
+        Mistake(
+            "nothing fades",
+            lambda a, b, xs, f: _fading(a, b, xs, 1),
+            "That is ordinary updating. Multiply the remembered totals by λ at each step.",
+        ),
+        Mistake(
+            "one weight for every age",
+            lambda a, b, xs, f: _weighted(a, b, xs, np.full(len(xs), f)),
+            "Each outcome is multiplied by λ once. It should fade again whenever another arrives.",
+        ),
+        Mistake(
+            _SHARE_LOST,
+            lambda a, b, xs, f: _fading(a, b, xs, 1 - f),
+            "λ is the share of its weight that an outcome keeps, so λ = 1 forgets nothing.",
+        ),
     ],
 )
 
@@ -98,26 +140,48 @@ settled_belief = ValueExercise(
     mistakes=[
         Mistake(_PRIOR_FADES, lambda: (5 * 4, 45 * 4), _KEEP_THE_PRIOR),
         Mistake(_NEWEST_FADED, lambda: (2 + 5 * 3, 38 + 45 * 3), _AGE_ZERO),
+        Mistake(_PRIOR_REPEATED, lambda: ((2 + 5) * 4, (38 + 45) * 4), _COUNT_IT_ONCE),
         Mistake(
-            "prior added every month",
-            lambda: ((2 + 5) * 4, (38 + 45) * 4),
-            "The prior has gone into the geometric series with the data. It is counted once.",
-        ),
-        Mistake(
-            "λ taken for the share that is lost",
+            _SHARE_LOST,
             lambda: (2 + 5 / 0.75, 38 + 45 / 0.75),
             "λ is the share of its weight that a month keeps. Sum the series 1 + λ + λ² + ...",
         ),
         Mistake(ALL_TRIALS, lambda: (2 + 5 * 4, 38 + 50 * 4), ONLY_STAYERS),
+        Mistake(SWAPPED, lambda: (2 + 45 * 4, 38 + 5 * 4), SWAPPED_ROLES),
+        Mistake(
+            "one month only",
+            lambda: (2 + 5, 38 + 45),
+            "That is her belief after the first month. The earlier months fade, but they do not "
+            "vanish.",
+        ),
+        Mistake(
+            "two months only",
+            lambda: (2 + 5 * 1.75, 38 + 45 * 1.75),
+            "That is her belief after the second month. The series of weights goes on for ever.",
+        ),
+        Mistake(
+            "everything fades after adding",
+            lambda: (5 * 3, 45 * 3),
+            "Two things have faded that should not: the prior, and the latest month.",
+        ),
+        Mistake(
+            "stayers never pile up",
+            lambda: (2 + 5 * 4, 38 + 45),
+            "α is right. The stayers of earlier months are remembered with the same weights.",
+        ),
     ],
     rtol=1e-3,
 )
 
 
+def _total(hits: Any, chance: Any) -> float:
+    return np.log(abs(1 - hits - chance)).sum()
+
+
 def _shot_scores(
     means: Callable[..., Any] = path_means,
     beliefs: slice = slice(-1),
-    total: Callable[[Any, Any], float] = lambda hits, chance: np.log(abs(1 - hits - chance)).sum(),
+    total: Callable[[Any, Any], float] = _total,
 ) -> list[float]:
     """`beliefs` picks, from the prior and the posteriors, those that make the predictions."""
     hits = data.load("basketball_shots")["hit"].to_numpy()
@@ -125,10 +189,9 @@ def _shot_scores(
 
 
 def _all_faded_means(alpha: float, beta: float, outcomes: Numbers, forgetting: float) -> Any:
-    states = np.array(
-        [_all_faded(alpha, beta, outcomes[:n], forgetting) for n in counts_so_far(outcomes)]
-    )
-    return states[:, 0] / states.sum(axis=1)
+    left, weights = forgetting ** counts_so_far(outcomes), _by_age(outcomes, forgetting)[::-1]
+    successes = np.convolve(outcomes, weights)[: len(outcomes)]
+    return (alpha * left + successes) / ((alpha + beta) * left + weights.cumsum())
 
 
 hot_hand_scores = ValueExercise(
@@ -154,9 +217,40 @@ hot_hand_scores = ValueExercise(
             "Those are scores for an average shot. The exercise asks for the totals.",
         ),
         Mistake(
-            "sign reversed",
-            lambda: np.negative(_shot_scores()),
-            "Those are losses. A log score is the log of a probability, so it is negative.",
+            "only the hits scored",
+            partial(_shot_scores, total=lambda hits, chance: hits @ np.log(chance)),
+            "A miss is an outcome too, and you gave it a probability.",
+        ),
+        Mistake(
+            "last shot left out",
+            partial(_shot_scores, total=lambda hits, chance: _total(hits[:-1], chance[:-1])),
+            "One shot has not been scored. Does your loop reach the last?",
+        ),
+        Mistake(
+            "probabilities summed",
+            partial(_shot_scores, total=lambda hits, chance: abs(1 - hits - chance).sum()),
+            "Take the logarithm of each probability before you add them up.",
+        ),
+        Mistake(
+            "hits and misses swapped",
+            partial(_shot_scores, total=lambda hits, chance: _total(1 - hits, chance)),
+            "You have scored what did not happen. The belief's mean is the probability of a hit.",
+        ),
+        Mistake(
+            "belief never updated",
+            partial(_shot_scores, beliefs=slice(1)),
+            "The prior is making every prediction, so λ has nothing to act on.",
+        ),
+        Mistake(
+            "final belief used throughout",
+            partial(_shot_scores, beliefs=slice(-1, None)),
+            "The last posterior has seen every shot. Each prediction may use only the shots before"
+            " it.",
+        ),
+        Mistake(
+            "nothing fades",
+            lambda: _shot_scores()[:1] * 3,
+            "All three totals are that for λ = 1. Is the forgetting factor reaching the update?",
         ),
     ],
 )

@@ -13,6 +13,9 @@ Numbers = Sequence[float]
 
 ALL_TRIALS = "β gains N, not N − k"
 ONLY_STAYERS = "The second parameter has gained every trial. It should collect only the failures."
+SWAPPED = "successes and failures swapped"
+SWAPPED_ROLES = "The counts have gone to the wrong parameters. Which outcome does α collect?"
+PRIOR_RESET = "prior reset at each step"
 PEEKING = "updated before scoring"
 PREDICT_FIRST = (
     "Each observation is being predicted by a belief that has already seen it, which flatters "

@@ -87,6 +87,18 @@ thompson_mailing = FunctionExercise(
             lambda *given: _draws(*given).max(axis=1),
             "Those are the winning draws. Return which offer each came from.",
         ),
+        Mistake(
+            "equal shares",
+            lambda a, b, n, rng: rng.integers(len(a), size=n),
+            "Every offer is made equally often, whatever she believes. Is each draw from that "
+            "offer's own posterior?",
+        ),
+        Mistake(
+            "outcomes compared, not rates",
+            lambda a, b, n, rng: (rng.random((n, len(a))) < _offer_means(a, b)).argmax(axis=1),
+            "You have simulated whether each customer stays, and ties go to the first offer. Draw "
+            "the rates themselves.",
+        ),
     ],
     rtol=0,
     atol=0.07,

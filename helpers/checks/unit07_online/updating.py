@@ -1,6 +1,5 @@
-"""Exercises 1 to 7: updating one observation at a time."""
+"""Exercises 1 to 3, 5 and 6: updating a Beta belief."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,22 +7,22 @@ import numpy as np
 import scipy
 
 from helpers.checks import Choice, FunctionExercise, Mistake, Option, ValueExercise
-from helpers.checks.exercise import Probe
 from helpers.checks.unit07_online.shared import (
     ALL_TRIALS,
     ONLY_STAYERS,
-    PEEKING,
-    PREDICT_FIRST,
+    PRIOR_RESET,
+    SWAPPED,
+    SWAPPED_ROLES,
     Numbers,
-    Pair,
     counts_so_far,
     path_means,
     prior_and_outcomes,
 )
-from helpers.inference import Beta, Normal
+from helpers.inference import Beta
 
 _COUNTED_AGAIN = "old data counted again"
-_PRIOR_RESET = "prior reset at each step"
+_NO_PRIOR = "prior left out"
+_START_FROM_PRIOR = "That uses the data alone. The belief starts from the prior, not from zero."
 
 gym_after_two_weeks = ValueExercise(
     name="gym_after_two_weeks",
@@ -37,7 +36,7 @@ gym_after_two_weeks = ValueExercise(
             "the second. By how much should the strength have grown in all?",
         ),
         Mistake(
-            _PRIOR_RESET,
+            PRIOR_RESET,
             lambda: (3 + 4, 27 + 14),
             "That is the original prior with the second week alone. What did she believe when the "
             "second week began?",
@@ -53,8 +52,38 @@ gym_after_two_weeks = ValueExercise(
             lambda: (4, 38),
             "That is her belief after the first week. Now use it as the prior for the second.",
         ),
+        Mistake(SWAPPED, lambda: (3 + 25, 27 + 5), SWAPPED_ROLES),
+        Mistake(_NO_PRIOR, lambda: (5, 25), _START_FROM_PRIOR),
+        Mistake(
+            "stayers not counted",
+            lambda: (3 + 5, 27),
+            "A member who stays is evidence too. Which parameter records that?",
+        ),
+        Mistake(
+            "strength given for β",
+            lambda: (3 + 5, 30 + 30),
+            "The second number is α + β. It should count only those who stayed, real or imaginary.",
+        ),
+        Mistake(
+            "the mode's counts given",
+            lambda: (2 + 5, 26 + 25),
+            "Subtracting 1 belongs to the formula for the mode. The update itself only adds.",
+        ),
+        Mistake(
+            "churners taken as a running total",
+            lambda: (3 + 4, 27 + 26),
+            "The second week's members are other people, and its 4 churners are all new.",
+        ),
     ],
 )
+
+
+def _running_ratio(top: float, bottom: float, outcomes: Numbers) -> Any:
+    return (top + np.cumsum(outcomes)) / (bottom + counts_so_far(outcomes))
+
+
+def _strength_shifted(alpha: float, beta: float, outcomes: Numbers, by: float) -> Any:
+    return _running_ratio(alpha + by * alpha / (alpha + beta), alpha + beta + by, outcomes)
 
 
 stream_means = FunctionExercise(
@@ -65,7 +94,7 @@ stream_means = FunctionExercise(
     random_probe=prior_and_outcomes,
     mistakes=[
         Mistake(
-            _PRIOR_RESET,
+            PRIOR_RESET,
             lambda a, b, xs: (a + np.array(xs)) / (a + b + 1),
             "Each entry knows about one customer only, because every step starts again from the "
             "original prior. Carry the result of one step into the next.",
@@ -99,6 +128,45 @@ stream_means = FunctionExercise(
             lambda a, b, xs: a / (a + b) + _fixed_steps(np.array(xs) - a / (a + b), a + b + 1),
             "Every customer moves your mean by the same share of the surprise. That share should "
             "shrink, since each customer adds 1 to the strength.",
+        ),
+        Mistake(SWAPPED, lambda a, b, xs: 1 - path_means(b, a, xs), SWAPPED_ROLES),
+        Mistake(_NO_PRIOR, lambda a, b, xs: _running_ratio(0, 0, xs), _START_FROM_PRIOR),
+        Mistake(
+            "stayers not counted",
+            lambda a, b, xs: (a + np.cumsum(xs)) / (a + b + np.cumsum(xs)),
+            "Your mean can never fall. What should a customer who stays add to?",
+        ),
+        Mistake(
+            "customers counted from 0",
+            lambda a, b, xs: _running_ratio(a, a + b - 1, xs),
+            "Your denominator is one customer behind. After the first, the strength has already "
+            "grown by 1.",
+        ),
+        Mistake(
+            "every entry divided by the final strength",
+            lambda a, b, xs: (a + np.cumsum(xs)) / (a + b + len(xs)),
+            "The denominator counts customers who have not arrived yet. It should grow step by "
+            "step.",
+        ),
+        Mistake(
+            "step size too large",
+            partial(_strength_shifted, by=-1),
+            "The surprise is divided by the strength before the customer. Use the strength after.",
+        ),
+        Mistake(
+            "step size too small",
+            partial(_strength_shifted, by=1),
+            "You have added 1 to the strength, and then 1 again in the step size.",
+        ),
+        Mistake(
+            "mode given for the mean",
+            lambda a, b, xs: _running_ratio(a - 1, a + b - 2, xs),
+            "That is the formula for the posterior's peak. The mean subtracts nothing.",
+        ),
+        Mistake(
+            "only the last mean returned",
+            lambda a, b, xs: path_means(a, b, xs)[-1],
+            "That is right for the last customer. Return a mean for every customer.",
         ),
     ],
 )
@@ -144,13 +212,13 @@ dashboard_posteriors = FunctionExercise(
             "and so does the belief to which it is added.",
         ),
         Mistake(
-            _PRIOR_RESET,
+            PRIOR_RESET,
             lambda a, b, ks, ns: _added(a, b, _news(ks), _news(ns)),
             "You have made two repairs that undo each other: only the new customers are added, "
             "and they are added to the original prior. Where have the earlier ones gone?",
         ),
         Mistake(
-            "old stayers counted again",
+            "old customers counted again",
             lambda a, b, ks, ns: _added(a, b, ks, np.cumsum(ns)),
             "The churners are right, but the number of customers is a running total as well.",
         ),
@@ -160,95 +228,58 @@ dashboard_posteriors = FunctionExercise(
             lambda a, b, ks, ns: _added(a, b, ks, ns)[-1],
             "That is right for the last reading. Return a list with a pair for every reading.",
         ),
+        Mistake(
+            "only α repaired",
+            lambda a, b, ks, ns: _added(a, b, ks, ks + np.cumsum(np.subtract(ns, ks))),
+            "α is right now, but β still gains all the stayers so far at every reading.",
+        ),
+        Mistake(
+            "old churners counted again",
+            lambda a, b, ks, ns: _added(a, b, np.cumsum(ks), ns),
+            "The customers are counted once, but the number of churners is a running total as "
+            "well.",
+        ),
+        Mistake(
+            "first reading lost",
+            lambda a, b, ks, ns: (_added(a, b, ks, ns) - _added(0, 0, ks, ns)[0])[1:],
+            "There is one difference fewer than there are readings. What were the totals before "
+            "the first?",
+        ),
+        Mistake(
+            "prior included as an entry",
+            lambda a, b, ks, ns: _added(a, b, [0, *ks], [0, *ns]),
+            "There is one pair too many. The first should be the posterior after the first "
+            "reading.",
+        ),
+        Mistake(_NO_PRIOR, lambda a, b, ks, ns: _added(0, 0, ks, ns), _START_FROM_PRIOR),
+        Mistake(SWAPPED, lambda a, b, ks, ns: _added(a, b, np.subtract(ns, ks), ns), SWAPPED_ROLES),
     ],
 )
 
 
-def _merge(
-    prior: Pair, first: Pair, second: Pair, *, removed: float = 1, power: float = 2
-) -> tuple[float, float]:
-    """Weigh the three means by precision, with the prior's counted negatively."""
-    means, sds = np.transpose([prior, first, second])
-    precisions = np.array([-removed, 1, 1]) / sds**power
-    return precisions @ means / precisions.sum(), precisions.sum() ** (-1 / power)
-
-
-def _prior_left_in_mean(prior: Pair, first: Pair, second: Pair) -> Pair:
-    _, sd = _merge(prior, first, second)
-    return sd**2 * sum(mean / spread**2 for mean, spread in (first, second)), sd
-
-
-def _two_laboratories(rng: np.random.Generator) -> Probe:
-    prior = Normal(rng.normal(), sigma=rng.uniform(1, 4))
-    beliefs = [prior, *(prior.update(rng.normal(3, 2, size), noise_sd=2) for size in (2, 5))]
-    return tuple((belief.mu, belief.sigma) for belief in beliefs)
-
-
-merge_posteriors = FunctionExercise(
-    name="merge_posteriors",
-    title="4. Two streams, one belief",
-    reference=lambda prior, first, second: _merge(prior, first, second),
-    probes=[
-        ((10, 3), (12, 2), (15, 1.5)),
-        ((-2, 0.8), (-1, 0.5), (0.5, 0.4)),
-        ((5, 4), (5, 4), (8, 2.5)),
-    ],
-    random_probe=_two_laboratories,
-    mistakes=[
-        Mistake(
-            "prior counted twice",
-            partial(_merge, removed=0),
-            "Each posterior contains the prior, so their product contains it twice. If one "
-            "laboratory had measured nothing, you should get the other's posterior back.",
-        ),
-        Mistake(
-            "prior counted three times",
-            partial(_merge, removed=-1),
-            "You have treated the two posteriors as fresh data, but the prior is already in both. "
-            "How many copies of it should remain?",
-        ),
-        Mistake(
-            "prior left in the mean",
-            _prior_left_in_mean,
-            "Your sd is right. The extra copy of the prior is also in the sum of precision × mean.",
-        ),
-        Mistake(
-            "posteriors averaged",
-            lambda prior, first, second: np.mean([first, second], axis=0),
-            "Two sets of data should leave you surer than either alone, and the more precise one "
-            "should count for more. What adds up in a Normal update?",
-        ),
-        Mistake(
-            "sd used as a variance",
-            partial(_merge, power=1),
-            "The pairs hold standard deviations, and a precision is 1 over a variance.",
-        ),
-        Mistake(
-            "variance returned",
-            lambda *given: np.power(_merge(*given), [1, 2]),
-            "The mean is right, but the second number should be a standard deviation.",
-        ),
-    ],
-)
+def _beta_variance(alpha: Any, beta: Any) -> Any:
+    return alpha * beta / (alpha + beta) ** 2 / (alpha + beta + 1)
 
 
 def _variances(alpha: float, beta: float, trials: int, successes: Any = None) -> Any:
     """The posterior variance after a count, or after each possible one."""
     counts = np.arange(trials + 1) if successes is None else successes
-    mean = (alpha + counts) / (alpha + beta + trials)
-    return mean * (1 - mean) / (alpha + beta + trials + 1)
+    return _beta_variance(alpha + counts, beta + trials - counts)
 
 
-def _expected_variance(alpha: float, beta: float, trials: int) -> float:
-    chances = Beta(alpha, beta).predictive(trials=trials).pmf(np.arange(trials + 1))
-    return chances @ _variances(alpha, beta, trials)
+def _chances(alpha: float, beta: float, trials: int) -> Any:
+    return Beta(alpha, beta).predictive(trials=trials).pmf(np.arange(trials + 1))
+
+
+def _expected_variance(alpha: float, beta: float, trials: int, kept: slice = slice(None)) -> float:
+    return _chances(alpha, beta, trials)[kept] @ _variances(alpha, beta, trials)[kept]
 
 
 expected_variance = FunctionExercise(
     name="expected_variance",
     title="5(b). The variance that she can expect",
-    reference=_expected_variance,
-    probes=[(2, 38, 50), (0.5, 9.5, 20), (3, 1.5, 6), (1, 4, 1)],
+    reference=lambda alpha, beta, trials: _expected_variance(alpha, beta, trials),
+    probes=[(2, 38, 50), (0.5, 9.5, 20), (3, 1.5, 6), (1, 4, 1), (5, 2, 3)],
     random_probe=lambda rng: (*prior_and_outcomes(rng)[:2], int(rng.integers(1, 90))),
     mistakes=[
         Mistake(
@@ -281,6 +312,53 @@ expected_variance = FunctionExercise(
             "That is the variance of the posterior mean, the part that the data remove. The "
             "exercise asks for the part that is left.",
         ),
+        Mistake(
+            "last count left out",
+            partial(_expected_variance, kept=slice(-1)),
+            "Every one of them might leave. Does your range reach that count?",
+        ),
+        Mistake(
+            "count of zero left out",
+            partial(_expected_variance, kept=slice(1, None)),
+            "It may be that nobody leaves. Does your range start there?",
+        ),
+        Mistake(
+            "variances summed",
+            lambda a, b, n: _variances(a, b, n).sum(),
+            "Only one of these counts will happen. Multiply each variance by its probability.",
+        ),
+        Mistake(
+            "present variance given",
+            lambda a, b, n: Beta(a, b).var(),
+            "That is her variance now. She expects the new customers to reduce it.",
+        ),
+        Mistake(
+            "one customer only",
+            lambda a, b, n: _expected_variance(a, b, 1),
+            "That is the lecture's result for one more customer. Each of the others shrinks it "
+            "again.",
+        ),
+        Mistake(
+            "one customer too many",
+            lambda a, b, n: _expected_variance(a, b, n + 1),
+            "You have one factor too many. With a single trial, the factor should be s/(s + 1).",
+        ),
+        Mistake(
+            "one customer too few",
+            lambda a, b, n: _expected_variance(a, b, n - 1),
+            "You are one factor short. With a single trial, the factor should be s/(s + 1).",
+        ),
+        Mistake(
+            "variance of the count",
+            lambda a, b, n: Beta(a, b).predictive(trials=n).var(),
+            "That is her doubt about how many will leave. The question is about her doubt about θ "
+            "afterwards.",
+        ),
+        Mistake(
+            ALL_TRIALS,
+            lambda a, b, n: _chances(a, b, n) @ _beta_variance(a + np.arange(n + 1), b + n),
+            ONLY_STAYERS,
+        ),
     ],
     atol=1e-9,
 )
@@ -306,62 +384,4 @@ who_never_agrees = Choice(
             "rates that this analyst allows?",
         ),
     },
-)
-
-
-def _step_scores(
-    mu: float,
-    sigma: float,
-    values: Numbers,
-    noise_sd: float,
-    spread: Callable[[Any, float], Any] = np.hypot,
-    beliefs: slice = slice(-1),
-) -> Any:
-    """`beliefs` picks, from the prior and the posteriors, those that make the predictions."""
-    path = Normal(mu, sigma=sigma).path(values, noise_sd=noise_sd)
-    centres, sds = np.append(mu, path.mu)[beliefs], np.append(sigma, path.sigma)[beliefs]
-    return scipy.stats.norm.logpdf(values, centres, spread(sds, noise_sd))
-
-
-normal_step_scores = FunctionExercise(
-    name="normal_step_scores",
-    title="7. The evidence, step by step",
-    reference=lambda mu, sigma, values, noise_sd: _step_scores(mu, sigma, values, noise_sd),
-    probes=[(0, 3, [1, 2, 3, 4], 2), (1000, 300, [1120, 1160, 963], 130), (5, 0.4, [4, 7], 1.5)],
-    random_probe=lambda rng: (
-        rng.normal(),
-        rng.uniform(0.3, 4),
-        rng.normal(2, 2, size=6).tolist(),
-        rng.uniform(0.5, 3),
-    ),
-    mistakes=[
-        Mistake(PEEKING, partial(_step_scores, beliefs=slice(1, None)), PREDICT_FIRST),
-        Mistake(
-            "belief never updated",
-            partial(_step_scores, beliefs=slice(1)),
-            "The prior is making every prediction. The chain rule conditions each value on all "
-            "those before it.",
-        ),
-        Mistake(
-            "plug-in given for the predictive",
-            partial(_step_scores, spread=lambda sd, noise: noise),
-            "Your prediction allows for the noise, but treats the mean as known. A predictive "
-            "variance has two parts.",
-        ),
-        Mistake(
-            "noise left out",
-            partial(_step_scores, spread=lambda sd, noise: sd),
-            "That is the density of the unknown mean. A new value has its own noise on top.",
-        ),
-        Mistake(
-            "standard deviations added",
-            partial(_step_scores, spread=np.add),
-            "For independent sources of error it is the variances that add.",
-        ),
-        Mistake(
-            "variance passed as an sd",
-            partial(_step_scores, spread=lambda sd, noise: sd**2 + noise**2),
-            "You have the predictive variance, but SciPy's norm takes a standard deviation.",
-        ),
-    ],
 )

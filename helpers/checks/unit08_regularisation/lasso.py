@@ -83,6 +83,61 @@ visit_objective = FunctionExercise(
             "This has the right minimum, but it includes log y!, as SciPy's logpmf does. Keep "
             "only the terms that contain the weights.",
         ),
+        Mistake(
+            "squared error of z",
+            lambda w, X, y, b: np.sum((y - X @ w) ** 2) / 2 + _l1(w, b),
+            "That is the lasso for a measurement with Normal noise. These outcomes are counts.",
+        ),
+        Mistake(
+            "loss for 0/1 labels",
+            lambda w, X, y, b: np.logaddexp(0, X @ w).sum() - y @ X @ w + _l1(w, b),
+            "That loss is for outcomes of 0 or 1. A patient can visit many times.",
+        ),
+        Mistake(
+            "sign of yz",
+            lambda w, X, y, b: _count_objective(w, X, -y, b),
+            "In yours, many visits call for a lower rate. Check the sign of the term in y.",
+        ),
+        Mistake(
+            "rate used for z",
+            lambda w, X, y, b: (1 - y) @ np.exp(X @ w) + _l1(w, b),
+            "y multiplies the logarithm of the rate, not the rate itself.",
+        ),
+        Mistake(
+            "prior left out",
+            lambda w, X, y, b: _count_loss(w, X, y),
+            "That is the loss alone. Add the regulariser.",
+        ),
+        Mistake(
+            "regulariser subtracted",
+            lambda w, X, y, b: _count_objective(w, X, y, -b),
+            "Yours rewards large weights. The regulariser is minus the log prior.",
+        ),
+        Mistake(
+            "scale left out",
+            lambda w, X, y, b: _count_objective(w, X, y, 1),
+            "Yours is right only when b = 1. A wider prior should charge less.",
+        ),
+        Mistake(
+            "scale squared",
+            lambda w, X, y, b: _count_objective(w, X, y, b**2),
+            "A Normal's exponent divides by a square. Does the Laplace's?",
+        ),
+        Mistake(
+            "scale doubled",
+            lambda w, X, y, b: _count_objective(w, X, y, 2 * b),
+            "The 2b in the Laplace density is its normalising constant. Look at the exponent.",
+        ),
+        Mistake(
+            "size of the sum",
+            lambda w, X, y, b: _count_loss(w, X, y) + abs(w.sum()) / b,
+            "Weights of opposite sign cancel in yours. Take each one's size, and then add.",
+        ),
+        Mistake(
+            "regulariser paid by every patient",
+            lambda w, X, y, b: _count_objective(w, X, y, b / len(y)),
+            "The regulariser is inside the sum over patients. There is one prior, so add it once.",
+        ),
     ],
 )
 
@@ -150,6 +205,52 @@ elastic_weight = FunctionExercise(
             lambda x, y, l1, l2: _elastic(x, y, l2, l1),
             "It is the penalty on |w| that sets the threshold, and the one on w² that divides.",
         ),
+        Mistake(
+            "sign not put back",
+            lambda *given: abs(_elastic(*given)),
+            "The size is right, but your weight is never negative. It takes the sign of the pull.",
+        ),
+        Mistake(
+            "λ₂ halved",
+            lambda x, y, l1, l2: _elastic(x, y, l1, l2 / 2),
+            "Differentiating w² brings down a 2, which cancels the ½.",
+        ),
+        Mistake(
+            "λ₂ left out",
+            lambda x, y, l1, l2: _elastic(x, y, l1, 0),
+            "That is the lasso. The penalty on w² adds to the curvature.",
+        ),
+        Mistake(
+            "λ₁ left out",
+            lambda x, y, l1, l2: _elastic(x, y, 0, l2),
+            "That is ridge. The penalty on |w| weakens the pull.",
+        ),
+        Mistake(
+            "λ₁ halved",
+            lambda x, y, l1, l2: _elastic(x, y, l1 / 2, l2),
+            "The loss already has a ½ in front, so the pull is compared with the whole of λ₁.",
+        ),
+        Mistake(
+            "N used for the sum of squares",
+            lambda x, y, l1, l2: _beyond(x @ y, l1) / (len(x) + l2),
+            "xᵀx equals N only for a standardised column.",
+        ),
+        Mistake(
+            "column taken to have length 1",
+            lambda x, y, l1, l2: _beyond(x @ y, l1) / (1 + l2),
+            "Yours is right only when xᵀx = 1. Collect all the terms in w².",
+        ),
+        Mistake(
+            "least-squares weight thresholded",
+            lambda x, y, l1, l2: _beyond(_elastic(x, y, 0, 0), l1) / (1 + l2),
+            "The penalties act on the pull xᵀy and on xᵀx, before one is divided by the other.",
+        ),
+        Mistake(
+            "negative side pushed outwards",
+            lambda x, y, l1, l2: (x @ y - l1) / (x @ x + l2) * (abs(x @ y) > l1),
+            "For w < 0 the slope of |w| is −1. The penalty should always move the weight towards "
+            "zero.",
+        ),
     ],
     atol=1e-4,
 )
@@ -169,7 +270,7 @@ first_lasso_scale = FunctionExercise(
         Mistake(
             "negative pulls overlooked",
             lambda X, y, s: s**2 / (y @ X).max(),
-            "A weight can leave zero downwards too. It is the size of the pull that matters.",
+            "A weight can leave zero downwards too. Take the pulls' sizes, then the largest.",
         ),
         Mistake(
             "penalty given for the scale",
@@ -196,6 +297,38 @@ first_lasso_scale = FunctionExercise(
             "intercept fitted",
             lambda X, y, s: _first_scale(X, y - y.mean(), s),
             "You have centred the data, which fits an intercept. This model has none.",
+        ),
+        Mistake(
+            "divided by N",
+            lambda X, y, s: _first_scale(X, y, s) / len(y),
+            "The N belongs to scikit-learn's alpha. The pull is compared with λ itself.",
+        ),
+        Mistake(
+            "pulls summed",
+            lambda X, y, s: s**2 / np.abs(y @ X).sum(),
+            "Each weight has a threshold of its own, so the pulls do not add up. Which one "
+            "decides?",
+        ),
+        Mistake(
+            "length of the pulls used",
+            lambda X, y, s: s**2 / np.linalg.norm(y @ X),
+            "np.linalg.norm combines all the pulls. Only one of them decides.",
+        ),
+        Mistake(
+            "weights used for pulls",
+            lambda X, y, s: s**2 / np.abs(y @ X / (X**2).sum(axis=0)).max(),
+            "The threshold applies to the pull, before it is divided by the column's sum of "
+            "squares.",
+        ),
+        Mistake(
+            "noise left out",
+            lambda X, y, s: _first_scale(X, y, 1),
+            "Yours is right only when σ = 1. How does λ depend on the noise?",
+        ),
+        Mistake(
+            "a scale for every column",
+            lambda X, y, s: s**2 / np.abs(y @ X),
+            "Those are the scales for each column alone. Return the one at which all are zero.",
         ),
     ],
     rtol=1e-3,
@@ -256,7 +389,48 @@ chance_weight_positive = FunctionExercise(
         Mistake(
             "wrong side of zero",
             lambda w, s, b: _chance_positive(-w, s, b),
-            "That is the probability that the weight is negative.",
+            "That is the probability that the weight is negative. Check the side of your area, "
+            "and the sign of the estimate in the exponent.",
+        ),
+        Mistake(
+            "odds given",
+            lambda w, s, b: _half_area(w, s, b) / _half_area(-w, s, b),
+            "That is one side's area over the other's. Divide by the whole area.",
+        ),
+        Mistake(
+            "error divided by √N again",
+            lambda w, s, b: _chance_positive(w, s / 5, b),
+            "The lecture's 25 patients have crept in. A standard error already allows for N.",
+        ),
+        Mistake(
+            "sd used for the variance",
+            lambda w, s, b: _chance_positive(w, sqrt(s), b),
+            "The likelihood's exponent divides by the square of the standard error.",
+        ),
+        Mistake(
+            "the half dropped",
+            lambda w, s, b: _chance_positive(w, s / sqrt(2), b),
+            "Your likelihood is too narrow. Its exponent has a 2 in the denominator.",
+        ),
+        Mistake(
+            "variance multiplies the square",
+            lambda w, s, b: _chance_positive(w, 1 / s, b),
+            "Python reads a / 2 * s**2 as (a / 2) * s**2. Put the whole denominator in brackets.",
+        ),
+        Mistake(
+            "scale doubled",
+            lambda w, s, b: _chance_positive(w, s, 2 * b),
+            "The 2b in the Laplace density is its normalising constant. Look at the exponent.",
+        ),
+        Mistake(
+            "absolute value left out",
+            lambda w, s, b: _below(w / s - s / b),
+            "Your prior grows without limit to the left of zero. It should fall on both sides.",
+        ),
+        Mistake(
+            "Normal prior",
+            lambda w, s, b: _below(w / s * b / sqrt(s**2 + b**2)),
+            "That is the answer under a Normal prior. This one has |w| in its exponent.",
         ),
     ],
     atol=1e-3,

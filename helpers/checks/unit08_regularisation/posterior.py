@@ -47,6 +47,14 @@ def _uncorrelated(X: Array, y: Array, noise_sd: float, prior_sd: float, x_new: A
     return mean, sqrt(x_new**2 @ (sds**2 - noise_sd**2) + noise_sd**2)
 
 
+def _wrong_covariance(covariance: Callable[[Array, float, float], Array]) -> Callable[..., Any]:
+    def wrong(X: Array, y: Array, noise_sd: float, prior_sd: float, x_new: Array) -> Any:
+        mean, _ = _forecast(X, y, noise_sd, prior_sd, x_new)
+        return mean, sqrt(x_new @ covariance(X, noise_sd, prior_sd) @ x_new + noise_sd**2)
+
+    return wrong
+
+
 regression_forecast = FunctionExercise(
     name="regression_forecast",
     title="9. A forecast with its doubt",
@@ -92,6 +100,52 @@ regression_forecast = FunctionExercise(
             "You have used each weight's own variance only. Errors in two weights can cancel or "
             "add up, so the whole covariance matrix matters.",
         ),
+        Mistake(
+            "line's variance given",
+            _wrong_spread(lambda line, noise: line**2),
+            "That is the variance of the line. Add the noise's variance, and then take the root.",
+        ),
+        Mistake(
+            "noise sd added to a variance",
+            _wrong_spread(lambda line, noise: sqrt(line**2 + noise)),
+            "Square the noise sd before you add it to a variance.",
+        ),
+        Mistake(
+            "σ² missing from the mean",
+            lambda X, y, s, t, x: _forecast(X, s**2 * y, s, t, x),
+            "The sd is right. In the mean, Xᵀy is divided by σ², as XᵀX is in the precision.",
+        ),
+        Mistake(
+            "σ² twice in the mean",
+            lambda X, y, s, t, x: _forecast(X, y / s**2, s, t, x),
+            "The sd is right. Ridge's matrix is already multiplied through by σ², so Xᵀy needs no "
+            "dividing.",
+        ),
+        Mistake(
+            "precision used as the covariance",
+            _wrong_covariance(lambda X, s, t: X.T @ X / s**2 + np.eye(X.shape[1]) / t**2),
+            "In yours, more data mean more doubt. Invert the precision first.",
+        ),
+        Mistake(
+            "prior's doubt used",
+            _wrong_covariance(lambda X, s, t: t**2 * np.eye(X.shape[1])),
+            "That is the doubt before any data. Use the posterior's covariance.",
+        ),
+        Mistake(
+            "prior sd not squared",
+            lambda X, y, s, t, x: _forecast(X, y, s, sqrt(t), x),
+            "The prior's precision is 1 over its variance, not over its sd.",
+        ),
+        Mistake(
+            "prior variance used as its precision",
+            lambda X, y, s, t, x: _forecast(X, y, s, 1 / t, x),
+            "A wider prior should have a smaller precision.",
+        ),
+        Mistake(
+            "noise left out of the posterior",
+            lambda X, y, s, t, x: _wrong_spread(lambda line, _: np.hypot(line, s))(X, y, 1, t, x),
+            "Your posterior is right only when σ = 1. Noisier rows should add less precision.",
+        ),
     ],
 )
 
@@ -120,6 +174,16 @@ def _belief_and_row(rng: np.random.Generator) -> Probe:
     size = int(rng.integers(2, 5))
     root, (mean, x) = rng.normal(size=(size, size)), rng.normal(0, 2, (2, size))
     return mean, root @ root.T + np.eye(size), x, rng.normal(0, 5), rng.uniform(0.5, 3)
+
+
+def _wrong_mean(combine: Callable[..., Array]) -> Callable[..., Probe]:
+    """The right covariance, with a mean made of the old one, both covariances and xy/σ²."""
+
+    def wrong(mean: Array, covariance: Array, x: Array, y: float, noise_sd: float) -> Probe:
+        _, after = _absorb(mean, covariance, x, y, noise_sd)
+        return combine(mean, covariance, after, x * y / noise_sd**2), after
+
+    return wrong
 
 
 absorb_one_row = FunctionExercise(
@@ -164,6 +228,49 @@ absorb_one_row = FunctionExercise(
             "noise left out",
             lambda m, S, x, y, s: _absorb(m, S, x, y, 1),
             "Yours is right only when σ = 1. A noisier row should move the belief less.",
+        ),
+        Mistake(
+            "elementwise product for outer",
+            _absorb_with(lambda x: x * x),
+            "x * x is a vector of squares, which NumPy adds to every row. You need every product "
+            "of two entries.",
+        ),
+        Mistake(
+            "only the diagonal updated",
+            _absorb_with(lambda x: np.diag(x * x)),
+            "One row also ties the weights together, through the products of different features.",
+        ),
+        Mistake(
+            "old mean weighted by the new precision",
+            _wrong_mean(lambda m, S, after, pull: m + after @ pull),
+            "The covariance is right. The old mean is weighted by the old precision: keep it "
+            "before you update.",
+        ),
+        Mistake(
+            "old covariance used in the mean",
+            _wrong_mean(lambda m, S, after, pull: m + S @ pull),
+            "The covariance is right, but the mean is solved for with the old one.",
+        ),
+        Mistake(
+            "old mean not weighted",
+            _wrong_mean(lambda m, S, after, pull: after @ (m + pull)),
+            "The covariance is right. What multiplies the old mean in the update?",
+        ),
+        Mistake(
+            "old mean weighted by the covariance",
+            _wrong_mean(lambda m, S, after, pull: after @ (S @ m + pull)),
+            "The covariance is right. The surer the old belief, the more its mean should count.",
+        ),
+        Mistake(
+            "precision × mean returned",
+            _wrong_mean(lambda m, S, after, pull: np.linalg.solve(S, m) + pull),
+            "The covariance is right, and your vector is the new precision times the new mean. "
+            "Solve for the mean.",
+        ),
+        Mistake(
+            "σ² missing from the mean",
+            lambda m, S, x, y, s: _absorb(m, S, x, s**2 * y, s),
+            "The covariance is right. The row's term in the mean is divided by σ² too.",
         ),
     ],
 )

@@ -1,7 +1,7 @@
 """Sheet 8's exercises on the Normal prior's mode."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from math import sqrt
 from typing import Any
 
@@ -74,6 +74,33 @@ def _wrong_penalties(answer: Callable[..., Any]) -> list[Mistake]:
             "count against them.",
         ),
         (
+            "prior sd not squared",
+            lambda noise, prior: noise**2 / prior,
+            "σ²/b is the lasso's conversion. A Normal prior enters through its variance.",
+        ),
+        (
+            "noise sd not squared",
+            lambda noise, prior: noise / prior**2,
+            "The squared error is divided by the noise's variance, not by its sd.",
+        ),
+        (
+            "prior variance used as the penalty",
+            lambda noise, prior: prior**2,
+            "In yours, a wider prior shrinks the weights more, and the noise plays no part.",
+        ),
+        (
+            "a half on one term only",
+            lambda noise, prior: _penalty(noise, prior) / 2,
+            "Your penalty is half what it should be. Both the loss and the regulariser come from "
+            "a Normal, so their factors of ½ cancel.",
+        ),
+        (
+            "penalty doubled",
+            lambda noise, prior: 2 * _penalty(noise, prior),
+            "Your penalty is twice what it should be. The 2 from differentiating w² cancels the ½ "
+            "in the Normal's exponent.",
+        ),
+        (
             "prior ignored",
             lambda noise, prior: 0,
             "That is least squares, the peak of the likelihood alone. Where does the prior enter?",
@@ -85,18 +112,34 @@ def _wrong_penalties(answer: Callable[..., Any]) -> list[Mistake]:
 ridge_by_hand = ValueExercise(
     name="ridge_by_hand",
     title="1. By hand",
-    reference=lambda: _ridge(*SINGLE, 6, 2)[0],
+    reference=lambda: _ridge(*SINGLE, 12, 4)[0],
     mistakes=[
-        *_wrong_penalties(lambda convert: _ridge(*SINGLE, 6, 2, convert)[0]),
+        *_wrong_penalties(lambda convert: _ridge(*SINGLE, 12, 4, convert)[0]),
         Mistake(
             "N used for the sum of squares",
             lambda: 57 / (3 + 9),
             "XᵀX equals N only for a standardised column. Work it out for this one.",
         ),
         Mistake(
-            "penalty doubled",
-            lambda: _shrunk(*SINGLE, 2 * 9)[0],
-            "The loss and the regulariser each carry a factor of ½. You have kept only the loss's.",
+            "shrunk as if standardised",
+            lambda: 57 / 21 * 3 / (3 + 9),
+            "The factor N/(N + λ) holds only for a standardised column. What takes the place of N "
+            "here?",
+        ),
+        Mistake(
+            "x not squared",
+            lambda: 57 / (7 + 9),
+            "XᵀX is the sum of the squares of the x values, not their sum.",
+        ),
+        Mistake(
+            "intercept fitted",
+            lambda: _with_intercept(*SINGLE, 12, 4)[1],
+            "You have centred the data, which fits an intercept. This model has none.",
+        ),
+        Mistake(
+            "penalty subtracted from the pull",
+            lambda: (57 - 9) / 21,
+            "That is the lasso's rule. A Normal prior's penalty goes into the denominator.",
         ),
     ],
     rtol=1e-3,
@@ -112,6 +155,17 @@ def _with_intercept(
 
 def _with_ones(X: Array) -> Array:
     return np.column_stack([np.ones(len(X)), X])
+
+
+def _gram(X: Array, penalties: Any) -> Array:
+    return X.T @ X + penalties * np.eye(X.shape[1])
+
+
+def _one_set_free(X: Array, y: Array, noise_sd: float, prior_sd: float, free: int) -> Any:
+    rows = _with_ones(X)
+    penalties = np.full(rows.shape[1], _penalty(noise_sd, prior_sd))
+    penalties[free] = 0
+    return np.linalg.solve(_gram(rows, penalties), y @ rows)
 
 
 ridge_map = FunctionExercise(
@@ -141,18 +195,6 @@ ridge_map = FunctionExercise(
             "loss is a sum, and the penalty does not depend on N.",
         ),
         Mistake(
-            "a half on one term only",
-            lambda X, y, s, t: _shrunk(X, y, _penalty(s, t) / 2),
-            "Your penalty is half what it should be. Both the loss and the regulariser come from "
-            "a Normal, so their factors of ½ cancel.",
-        ),
-        Mistake(
-            "penalty doubled",
-            lambda X, y, s, t: _shrunk(X, y, 2 * _penalty(s, t)),
-            "Your penalty is twice what it should be. The 2 from differentiating w² cancels the ½ "
-            "in the Normal's exponent.",
-        ),
-        Mistake(
             "intercept fitted",
             lambda *given: _with_intercept(*given)[1:],
             "Those are the slopes of a model with an intercept, which you get by centring or from "
@@ -163,6 +205,21 @@ ridge_map = FunctionExercise(
             lambda X, y, s, t: _ridge(_with_ones(X), y, s, t),
             "You have added a column of ones, and shrunk its weight with the rest. This model has "
             "no intercept: return one weight for each column of X.",
+        ),
+        Mistake(
+            "noise divides one side only",
+            lambda X, y, s, t: s**2 * _ridge(X, y, s, t),
+            "Your matrix is the posterior precision, so Xᵀy must be divided by σ² as well.",
+        ),
+        Mistake(
+            "penalty subtracted",
+            lambda X, y, s, t: np.linalg.solve(_gram(X, -_penalty(s, t)), X.T @ y),
+            "The penalty has the wrong sign, so it pushes the weights outwards.",
+        ),
+        Mistake(
+            "entries inverted, not the matrix",
+            lambda X, y, s, t: 1 / _gram(X, _penalty(s, t)) @ X.T @ y,
+            "1 / A inverts each entry of A. Use np.linalg.solve.",
         ),
     ],
     atol=1e-4,
@@ -202,10 +259,28 @@ ridge_with_intercept = FunctionExercise(
             lambda *given: np.roll(_with_intercept(*given), -1),
             "The numbers are right, but the intercept should come first.",
         ),
+        *_wrong_penalties(_with_intercept),
         Mistake(
-            "every weight set free",
-            partial(_with_intercept, convert=lambda noise, prior: 0),
-            "That is least squares. The slopes should keep their prior.",
+            "last weight set free",
+            partial(_one_set_free, free=-1),
+            "You have freed the last weight. Where in the array is the intercept?",
+        ),
+        Mistake(
+            "first slope set free",
+            partial(_one_set_free, free=1),
+            "You have freed the first slope. Python counts from 0.",
+        ),
+        Mistake(
+            "intercept corrected the wrong way",
+            lambda X, y, s, t: np.r_[2 * y.mean() - (w := _with_intercept(X, y, s, t))[0], w[1:]],
+            "The slopes are right. Check the intercept's sign: the average row should be predicted"
+            " the average outcome.",
+        ),
+        Mistake(
+            "slopes fitted first",
+            lambda X, y, s, t: np.r_[np.mean(y - X @ (w := _ridge(X, y, s, t))), w],
+            "Your slopes come from a model with no intercept. Fit both together, or centre X and y"
+            " first.",
         ),
     ],
     atol=1e-4,
@@ -214,6 +289,10 @@ ridge_with_intercept = FunctionExercise(
 
 def _implied(alpha: float, noise_sd: float, rows: int) -> tuple[float, float]:
     return sqrt(noise_sd**2 / alpha), noise_sd**2 / alpha / rows
+
+
+def _implied_times(factors: Callable[[float, float, int], Any]) -> Callable[..., Array]:
+    return lambda *given: np.multiply(_implied(*given), factors(*given))
 
 
 implied_priors = FunctionExercise(
@@ -250,32 +329,82 @@ implied_priors = FunctionExercise(
             "The Laplace regulariser is |w|/b, with no square on b, so there is no root to take.",
         ),
         Mistake(
-            "pair in the wrong order",
-            lambda *given: _implied(*given)[::-1],
-            "Ridge's τ comes first, and Lasso's b second.",
+            "averaging given to the wrong class",
+            _implied_times(lambda a, s, n: (n**-0.5, n)),
+            "It is Lasso that averages its loss, and Ridge that sums it.",
+        ),
+        Mistake(
+            "alpha not under the root",
+            _implied_times(lambda a, s, n: (a**-0.5, 1)),
+            "b is right. Ridge's alpha is a ratio of variances, not of sds.",
+        ),
+        Mistake(
+            "τ multiplied by alpha's root",
+            _implied_times(lambda a, s, n: (a, 1)),
+            "b is right. Should a heavier penalty mean a wider prior or a narrower one?",
+        ),
+        Mistake(
+            "noise sd not squared in b",
+            _implied_times(lambda a, s, n: (1, 1 / s)),
+            "τ is right. To reach the lasso's objective we multiplied through by the noise's "
+            "variance.",
+        ),
+        Mistake(
+            "noise sd not squared in either",
+            _implied_times(lambda a, s, n: (s**-0.5, 1 / s)),
+            "Both conversions hold the noise's variance, and you were given its sd.",
+        ),
+        Mistake(
+            "noise left out",
+            lambda a, s, n: _implied(a, 1, n),
+            "Yours is right only when σ = 1. A penalty compares the noise with the prior.",
+        ),
+        Mistake(
+            "Lasso's ½ counted again",
+            _implied_times(lambda a, s, n: (1, 0.5)),
+            "τ is right. The 2 in Lasso's 1/(2N) is the ½ that our own objective has too.",
+        ),
+        Mistake(
+            "Laplace sd given for b",
+            _implied_times(lambda a, s, n: (1, 2**0.5)),
+            "τ is right, and your second number is the Laplace prior's sd. Give its scale.",
         ),
     ],
     atol=1e-8,
 )
 
 
+# With this many patients, no wrong penalty happens to score the same as the right one.
+_CLINIC = 17
+
+
+@cache
+def _diabetes() -> Array:
+    return data.load("diabetes").to_numpy(float)
+
+
 def _clinic_misses(
-    convert: Conversion = _penalty, slip: str = "", scored: slice = slice(None, -20)
+    convert: Conversion = _penalty, slip: str = "", scored: slice = slice(None, -_CLINIC)
 ) -> Array:
-    table = data.load("diabetes").to_numpy(float)
-    X, y, X_new, y_new = table[-20:, :-1], table[-20:, -1], table[scored, :-1], table[scored, -1]
+    table = _diabetes()
+    X, y = table[-_CLINIC:, :-1], table[-_CLINIC:, -1]
+    X_new, y_new = table[scored, :-1], table[scored, -1]
     if slip != "raw":
         like = table[:, :-1] if slip == "whole table" else X
         new_like = X_new if slip == "own scale" else like
         ddof = int(slip == "N − 1")
-        X, X_new = (
+        X, scaled = (
             (rows - by.mean(axis=0)) / by.std(axis=0, ddof=ddof)
             for rows, by in [(X, like), (X_new, new_like)]
         )
+        X_new = X_new if slip == "others raw" else scaled
     fits = np.array([_with_intercept(X, y, 55, np.inf), _with_intercept(X, y, 55, 15, convert)])
+    if slip == "penalised":
+        fits[1] = _ridge(_with_ones(X), y, 55, 15)
     if slip == "no intercept":
         fits[:, 0] = 0
-    return np.sqrt(np.mean((y_new - fits @ _with_ones(X_new).T) ** 2, axis=1))
+    errors = np.abs(y_new - fits @ _with_ones(X_new).T)
+    return errors.mean(axis=1) if slip == "absolute" else np.sqrt(np.mean(errors**2, axis=1))
 
 
 second_clinic_misses = ValueExercise(
@@ -283,7 +412,7 @@ second_clinic_misses = ValueExercise(
     title="8. A second clinic",
     reference=_clinic_misses,
     mistakes=[
-        *_wrong_penalties(_clinic_misses)[:3],
+        *_wrong_penalties(_clinic_misses),
         Mistake(
             "features not standardised",
             partial(_clinic_misses, slip="raw"),
@@ -313,18 +442,39 @@ second_clinic_misses = ValueExercise(
         ),
         Mistake(
             "scored on the clinic's own patients",
-            partial(_clinic_misses, scored=slice(-20, None)),
+            partial(_clinic_misses, scored=slice(-_CLINIC, None)),
             "Least squares always wins on the patients that it was fitted to. Score the others.",
         ),
         Mistake(
-            "square root left out",
-            lambda: _clinic_misses() ** 2,
-            "Those are mean squared errors. A typical miss is in the units of the outcome.",
+            "absolute errors averaged",
+            partial(_clinic_misses, slip="absolute"),
+            "Those are mean absolute errors. Square the errors, average them, and take the root.",
         ),
         Mistake(
-            "pair in the wrong order",
-            lambda: _clinic_misses()[::-1],
-            "Least squares comes first, and ridge second.",
+            "ridge penalises the intercept",
+            partial(_clinic_misses, slip="penalised"),
+            "Least squares is right. In ridge, the intercept has been shrunk with the slopes.",
+        ),
+        Mistake(
+            "new patients not standardised",
+            partial(_clinic_misses, slip="others raw"),
+            "The weights are for standardised features, and the other patients went in raw.",
+        ),
+        Mistake(
+            "default alpha used",
+            partial(_clinic_misses, lambda noise, prior: 1),
+            "That is Ridge with its default, alpha=1. Work out alpha from σ and τ.",
+        ),
+        Mistake(
+            "τ passed as alpha",
+            partial(_clinic_misses, lambda noise, prior: prior),
+            "Ridge's alpha is the penalty, not the prior's sd.",
+        ),
+        Mistake(
+            "penalty divided by N",
+            partial(_clinic_misses, lambda noise, prior: _penalty(noise, prior) / _CLINIC),
+            "Dividing by N belongs to Lasso, which averages its loss. Ridge's alpha is λ as it "
+            "stands.",
         ),
     ],
 )

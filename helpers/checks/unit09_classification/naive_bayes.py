@@ -45,6 +45,43 @@ smoothed_pixel = ValueExercise(
             lambda: (2 / 14, 3),
             "That estimate is the MLE. Add the imaginary images before you divide.",
         ),
+        Mistake(
+            "α added to the inked count only",
+            lambda: (6 / 18, 4),
+            "The mode counts one imaginary image fewer than α, and as many blank ones as inked.",
+        ),
+        Mistake(
+            "denominator of the mean",
+            lambda: (5 / 22, 3),
+            "The numerator is right, but the denominator has two images too many.",
+        ),
+        Mistake(
+            "default smoothing used",
+            lambda: (3 / 16, 1),
+            "That is the MAP under Beta(2, 2). This prior is stronger.",
+        ),
+        Mistake(
+            "default alpha given",
+            lambda: (5 / 20, 1),
+            "The estimate is right. But the default alpha stands for Beta(2, 2).",
+        ),
+        Mistake(
+            "alpha raised, not lowered",
+            lambda: (5 / 20, 5),
+            "The estimate is right. It is the Beta's parameter that is one more than "
+            "scikit-learn's alpha.",
+        ),
+        Mistake(
+            "strength passed as alpha",
+            lambda: (5 / 20, 8),
+            "The estimate is right. But alpha counts the imaginary images of one kind, for the "
+            "mode.",
+        ),
+        Mistake(
+            "MLE given",
+            lambda: (2 / 14, 0),
+            "Both numbers are for the MLE. The prior adds imaginary images.",
+        ),
     ],
     rtol=1e-3,
 )
@@ -58,8 +95,12 @@ def _joint(x: Array, shares: Array, theta: Array) -> Array:
     return shares * np.exp(_pixel_logs(x, theta))
 
 
+def _scores(x: Array, shares: Array, theta: Array) -> Array:
+    return np.log(shares) + _pixel_logs(x, theta)
+
+
 def _class_probabilities(x: Array, shares: Array, theta: Array) -> Array:
-    return scipy.special.softmax(np.log(shares) + _pixel_logs(x, theta))
+    return scipy.special.softmax(_scores(x, shares, theta))
 
 
 def _image_and_model(rng: np.random.Generator) -> Probe:
@@ -111,6 +152,42 @@ naive_bayes_probabilities = FunctionExercise(
             "With thousands of pixels every class's product rounds to 0, which leaves 0/0. Stay "
             "with logarithms, and shift the scores before you exponentiate them.",
         ),
+        Mistake(
+            "scores divided by their sum",
+            lambda *probe: _scores(*probe) / _scores(*probe).sum(),
+            "The scores are logarithms. Exponentiate them before you divide by the sum.",
+        ),
+        Mistake(
+            "scores returned",
+            _scores,
+            "Those are the lecture's scores. Turn them into probabilities that add up to 1.",
+        ),
+        Mistake(
+            "shifted but not normalised",
+            lambda *probe: np.exp(_scores(*probe) - _scores(*probe).max()),
+            "Your best class always gets 1. What should the probabilities add up to?",
+        ),
+        Mistake(
+            "ink and blank swapped",
+            lambda x, shares, theta: _class_probabilities(1 - x, shares, theta),
+            "θ is the probability of ink, so it belongs with the pixels where x is 1.",
+        ),
+        Mistake(
+            "shares counted for every pixel",
+            lambda x, shares, theta: _class_probabilities(x, shares ** len(x), theta),
+            "The class's share is inside the sum over pixels. It is a factor of the whole image, "
+            "once.",
+        ),
+        Mistake(
+            "shares multiply the logs",
+            lambda x, shares, theta: scipy.special.softmax(shares * _pixel_logs(x, theta)),
+            "A factor of the probability becomes a term of the score. Add the share's logarithm.",
+        ),
+        Mistake(
+            "best class returned",
+            lambda *probe: _scores(*probe).argmax(),
+            "That is the most probable class. Return the probability of every class.",
+        ),
     ],
 )
 
@@ -131,6 +208,11 @@ def _linear_form_but(
         return np.r_[intercept(w0, share1), np.log(theta1 / theta0) if inked else weights]
 
     return wrong
+
+
+def _blank_added(theta0: Array, theta1: Array, share1: float) -> Array:
+    w0 = _linear_form(theta0, theta1, share1)[0]
+    return np.r_[w0, np.log(theta1 * (1 - theta1) / (theta0 * (1 - theta0)))]
 
 
 naive_bayes_weights = FunctionExercise(
@@ -173,6 +255,38 @@ naive_bayes_weights = FunctionExercise(
             "classes swapped",
             lambda *probe: -_linear_form(*probe),
             "Those weights give the log-odds of class 0. Which class goes on top of each ratio?",
+        ),
+        Mistake(
+            "blank evidence added to the weights",
+            _blank_added,
+            "The intercept is right. When you multiply out (1 − x), what sign does the term in x "
+            "get?",
+        ),
+        Mistake(
+            "blank evidence subtracted from the intercept",
+            _linear_form_but(lambda right, share1: 2 * scipy.special.logit(share1) - right),
+            "The weights are right. In the intercept, the blank pixels' ratio is upside down.",
+        ),
+        Mistake(
+            "class shares swapped",
+            lambda theta0, theta1, share1: _linear_form(theta0, theta1, 1 - share1),
+            "The weights are right. In the intercept, which class's share goes on top?",
+        ),
+        Mistake(
+            "odds added without a logarithm",
+            _linear_form_but(lambda right, p: right - scipy.special.logit(p) + p / (1 - p)),
+            "The weights are right. The intercept's other terms are logarithms, and the classes' "
+            "odds must be too.",
+        ),
+        Mistake(
+            "intercept left out",
+            lambda *probe: _linear_form(*probe)[1:],
+            "Those are the right weights. Put the intercept in front of them.",
+        ),
+        Mistake(
+            "intercept put last",
+            lambda *probe: np.roll(_linear_form(*probe), -1),
+            "The numbers are right, but the intercept should come first.",
         ),
     ],
 )

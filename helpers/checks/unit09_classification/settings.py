@@ -43,11 +43,6 @@ any_distress_mle = ValueExercise(
             "The slope is squashed to zero. Does a small C mean a wide prior or a narrow one?",
         ),
         Mistake(
-            "slope first",
-            lambda: _launch_fit()[::-1],
-            "The right numbers in the wrong order: give the intercept first.",
-        ),
-        Mistake(
             "temperature left in degrees",
             partial(_launch_fit, rescaled=False),
             "That is the MLE against the temperature in °F. Use the feature warmth.",
@@ -56,6 +51,22 @@ any_distress_mle = ValueExercise(
             "rings counted, not launches",
             partial(_launch_fit, rings=True),
             "That is the lecture's model, of six rings a launch. Here a launch is one 0/1 label.",
+        ),
+        Mistake(
+            "C not large enough",
+            partial(_launch_fit, (np.inf, 10**0.5)),
+            "That is still a MAP: the prior is wider, but it is felt. Raise C until the weights "
+            "stop changing.",
+        ),
+        Mistake(
+            "intercept left out",
+            lambda: (0, _launch_fit((1e-9, np.inf))[1]),
+            "This model has an intercept. Leave fit_intercept at its default.",
+        ),
+        Mistake(
+            "odds ratios given",
+            lambda: np.exp(_launch_fit()),
+            "Those are factors on the odds. Give the weights themselves.",
         ),
     ],
     rtol=5e-3,  # scikit-learn's default solver stops at about three digits
@@ -104,6 +115,40 @@ implied_prior_and_c = FunctionExercise(
             lambda gamma, rows: ((2 * gamma * rows) ** -0.5, 2 * gamma * rows),
             f"The sd is right. {_C_IS_A_VARIANCE}",
         ),
+        Mistake(
+            "N and the half both dropped",
+            lambda gamma, rows: _sd_and_c(1 / gamma),
+            "The colleague's objective differs from J in two ways: a mean for a sum, and no half "
+            "in the penalty.",
+        ),
+        Mistake(
+            "the half on the wrong side",
+            lambda gamma, rows: _sd_and_c(2 / gamma / rows),
+            "Set Nγ equal to the coefficient of w² in J, and solve again. Where does the 2 end up?",
+        ),
+        Mistake(
+            "N on the wrong side, and no half",
+            lambda gamma, rows: _sd_and_c(rows / gamma),
+            "Multiplying through by N makes the penalty larger. And J's regulariser has a half in "
+            "it.",
+        ),
+        Mistake(
+            "C taken for 1/γ",
+            lambda gamma, rows: ((2 * gamma * rows) ** -0.5, 1 / gamma),
+            "The sd is right. C is the inverse of a penalty only when the loss is a sum and the "
+            "penalty has a half.",
+        ),
+        Mistake(
+            "C taken for a mean loss",
+            lambda gamma, rows: ((2 * gamma * rows) ** -0.5, 0.5 / gamma),
+            "The sd is right. LogisticRegression multiplies the summed NLL by C, so C depends on N"
+            " too.",
+        ),
+        Mistake(
+            "the half dropped from C",
+            lambda gamma, rows: ((2 * gamma * rows) ** -0.5, 1 / gamma / rows),
+            "The sd is right. LogisticRegression's penalty has the same half as J's.",
+        ),
     ],
 )
 
@@ -114,6 +159,7 @@ def _customers() -> tuple[Array, Array]:
     return first[["tenure_months", "monthly_charges"]].to_numpy(), first["churned"].to_numpy()
 
 
+@cache
 def _risk(
     sd: float = 0.5, *, intercept_sd: float = np.inf, scale_old: bool = True, scale_new: bool = True
 ) -> float:
@@ -135,13 +181,14 @@ new_customer_risk = ValueExercise(
         Mistake(
             "new customer not standardised",
             partial(_risk, scale_new=False),
-            "The weights are for standardised features, and the new customer's went in raw.",
+            "A risk of 1 is what comes of feeding in the new customer's raw features, when the "
+            "weights are for standardised ones. (Or did you call predict for predict_proba?)",
         ),
         Mistake(
-            "nothing standardised",
+            "prior hardly felt",
             partial(_risk, scale_old=False, scale_new=False),
-            "That puts the prior on weights per month and per dollar, where it is hardly felt. "
-            "Standardise the columns first.",
+            "That is the MLE, or nearly. Either the prior is missing, or it is on weights per "
+            "month and per dollar, where it is hardly felt. Standardise the columns first.",
         ),
         Mistake("sd passed as C", partial(_risk, 0.5**0.5), _C_IS_A_VARIANCE),
         Mistake("precision passed as C", partial(_risk, 2), _C_IS_A_VARIANCE),
@@ -160,6 +207,21 @@ new_customer_risk = ValueExercise(
             "chance of staying",
             lambda: 1 - _risk(),
             "That is the chance of staying. Which column of predict_proba is for the label 1?",
+        ),
+        Mistake(
+            "variance passed as the sd",
+            partial(_risk, 0.25),
+            "Only scikit-learn wants a variance. prior_sd takes the sd as it stands.",
+        ),
+        Mistake(
+            "intercept left out",
+            partial(_risk, intercept_sd=1e-9),
+            "This model has no intercept. logistic_map needs a column of ones.",
+        ),
+        Mistake(
+            "log-odds given",
+            lambda: scipy.special.logit(_risk()),
+            "That is the score z. The sigmoid turns it into a probability.",
         ),
     ],
     rtol=2e-3,
@@ -198,7 +260,7 @@ adam_resting_places = ValueExercise(
             "decay taken for L2",
             lambda: (16 / 2.25, 16 / 2.25),
             "The two are the same under plain SGD. AdamW divides the gradient by r, and the decay "
-            "not at all. What is g/r when g is steady?",
+            "not at all. What is a steady gradient divided by r?",
         ),
         Mistake(
             "the two swapped",
@@ -206,7 +268,7 @@ adam_resting_places = ValueExercise(
             "Which rule puts δw inside the gradient, and so rests at the MAP? That one goes first.",
         ),
         Mistake(
-            "penalty's gradient doubled",
+            "a factor of 2 lost from one gradient",
             lambda: (16 / 2.5, 4),
             "AdamW is right. In the other, δw is twice too strong beside the loss's gradient. "
             "Differentiate (w − 8)² and δw²/2 again.",
@@ -215,7 +277,40 @@ adam_resting_places = ValueExercise(
             "decay thought to vanish",
             lambda: (16 / 2.25, 8),
             "The first is right. But at w = 8 the decay is still shrinking the weight. How hard "
-            "can a step of g/r push back?",
+            "can the gradient, divided by r, push back?",
+        ),
+        Mistake(
+            "penalty left out",
+            lambda: (8, 4),
+            "AdamW is right. In the other, δw is part of the gradient that must vanish.",
+        ),
+        Mistake(
+            "both at the MLE",
+            lambda: (8, 8),
+            "That is where the loss alone is lowest. Both rules also pull the weight towards zero.",
+        ),
+        Mistake(
+            "the penalty's half kept",
+            lambda: (16 / 2.125, 4),
+            "AdamW is right. In the other, the slope of δw²/2 is δw.",
+        ),
+        Mistake(
+            "decay taken for L2, and a 2 lost",
+            lambda: (16 / 2.5, 16 / 2.5),
+            "Differentiate (w − 8)² and δw²/2 again. And AdamW divides the gradient by r, but not "
+            "the decay.",
+        ),
+        Mistake(
+            "sign of the gradient",
+            lambda: (16 / 2.25, -4),
+            "The first is right. Below 8 the gradient is negative, so the step pushes the weight "
+            "up.",
+        ),
+        Mistake(
+            "decay thought to win",
+            lambda: (16 / 2.25, 0),
+            "The first is right. But near zero the decay is tiny, while the gradient divided by r "
+            "is as large as ever.",
         ),
     ],
     rtol=5e-3,
