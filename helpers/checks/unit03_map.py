@@ -311,6 +311,12 @@ map_objective = FunctionExercise(
             "Your first term rewards a bad fit. The NLL is minus the log-likelihood.",
         ),
         Mistake(
+            "minus sign on the first term only",
+            lambda t, a, b, k, n: _cost(t, k + a - 1, -(n - k + b - 1)),
+            "Your terms in log(1 − θ) have the wrong sign, so failures lower the cost. The minus "
+            "sign applies to the whole logarithm. Check your brackets.",
+        ),
+        Mistake(
             "prior not logged",
             lambda t, a, b, k, n: _cost(t, k, n - k) - t ** (a - 1) * (1 - t) ** (b - 1),
             "You take the kernel itself from a logarithm. Both terms must be logarithms.",
@@ -687,6 +693,12 @@ poisson_map = FunctionExercise(
             "one factor of e^−r for all the counts",
             lambda counts, mean: sum(counts) / (1 + 1 / mean),
             "Your estimate grows with the number of counts. Each count brings its own factor e^−r.",
+        ),
+        Mistake(
+            "prior counted with every count",
+            lambda counts, mean: np.mean(counts) / (1 + 1 / mean),
+            "In yours the prior pulls as hard after many counts as after one. Is it inside your "
+            "product over the counts, or have you averaged the loss?",
         ),
         Mistake(
             "average used for the sum",

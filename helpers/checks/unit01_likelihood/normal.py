@@ -111,7 +111,8 @@ fitted_normal_cdf = FunctionExercise(
         Mistake(
             "standard error used as the sd",
             lambda x, limit: _below(x, limit, x.std() / sqrt(len(x))),
-            "That is the spread of an average of N deliveries. The question is about one.",
+            "That is the spread of an average of N deliveries, and the question is about one. "
+            "Check where you divide by N, and how often.",
         ),
         Mistake(
             _NOT_AVERAGED, lambda x, limit: _below(x, limit, sqrt(len(x) * x.var())), _SQUARES_GROW

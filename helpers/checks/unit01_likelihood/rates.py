@@ -69,6 +69,18 @@ hot_hand_rates = FunctionExercise(
             "are a separate coin.",
         ),
         Mistake(
+            "zeros and ones used as positions",
+            lambda previous, current: (current[previous].mean(), current[1 - previous].mean()),
+            "NumPy reads an array of whole numbers as positions, so `current[previous]` only "
+            "repeats the first two shots. A mask must hold True and False.",
+        ),
+        Mistake(
+            "~ applied to whole numbers",
+            lambda previous, current: (current[previous].mean(), current[~previous].mean()),
+            "`previous` holds whole numbers, which NumPy reads as positions, and `~` turns 0 and "
+            "1 into −1 and −2. A mask must hold True and False.",
+        ),
+        Mistake(
             "counts, not rates",
             lambda *shots: _pair_counts(*shots)[:, 0],
             "Those are the numbers of hits. Out of how many shots?",

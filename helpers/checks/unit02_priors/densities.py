@@ -114,6 +114,12 @@ beta_log_density = FunctionExercise(
             "brackets.",
         ),
         Mistake(
+            "only Γ(α) under the line",
+            lambda t, a, b: _log_kernel(t, a, b) + lgamma(a + b) - lgamma(a) + lgamma(b),
+            "The density is divided by both Γ(α) and Γ(β), and you multiply by the second. Check "
+            "your brackets.",
+        ),
+        Mistake(
             "sign of log Γ(α + β)",
             lambda t, a, b: _log_kernel(t, a, b) - lgamma(a) - lgamma(b) - lgamma(a + b),
             "Γ(α + β) is under the line in B(α, β), which is itself under the line.",
