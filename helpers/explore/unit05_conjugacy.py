@@ -239,8 +239,10 @@ def mean_and_noise_together() -> Explorer:
     """Draws of μ and σ after Newcomb's first measurements, and the marginal of μ."""
     times = data.load("newcomb_light")["deviation_ns"].to_numpy()
     for_noise, for_mean = _quantiles(2).T
-    z, window = special.ndtri(for_mean), (-25, 60)
+    z, window = special.ndtri(for_mean), (-45, 75)
     plug_in: Style = SERIES[1]
+    funnel: Style = {"facecolor": POSTERIOR["color"], "alpha": 0.2}
+    sds = np.geomspace(1, 150, 40)
 
     def setup() -> Sequence[Axes]:
         joint, margin = panels = new_panels(
@@ -253,7 +255,13 @@ def mean_and_noise_together() -> Explorer:
         margin.set(xlim=window, ylim=(1e-4, 1))
         _plain_ticks(margin.yaxis, [0.0001, 0.001, 0.01, 0.1, 1])
         legend(
-            joint, {"posterior draws": DRAWS, "μ alone: t": POSTERIOR, "if σ were known": plug_in}
+            joint,
+            {
+                "draws": DRAWS,
+                "95% of μ, given σ": funnel,
+                "μ alone: t": POSTERIOR,
+                "if σ were known": plug_in,
+            },
         )
         return panels
 
@@ -261,6 +269,8 @@ def mean_and_noise_together() -> Explorer:
         joint, margin = panels
         posterior = NormalInverseGamma(mean, kappa, 1, 25).update(times[:count])
         noise = np.sqrt(posterior.beta / special.gammaincinv(posterior.alpha, for_noise))
+        reach = 1.96 * sds / posterior.kappa**0.5
+        joint.fill_betweenx(sds, posterior.mu - reach, posterior.mu + reach, **funnel)
         joint.plot(posterior.mu + z * noise / posterior.kappa**0.5, noise, **DRAWS)
         t = posterior.marginal_mean()
         mu = t.loc + t.scale * np.sinh(np.linspace(-3.5, 3.5, 121))  # closest together at the peak
@@ -281,8 +291,8 @@ def mean_and_noise_together() -> Explorer:
             "kappa": steps("prior's worth κ", 0.01, [0.01, 0.1, 1, 3, 10]),
         },
         setup=setup,
-        alt="Draws of the mean and the noise sd form a funnel that opens upwards. Beside it, the "
-        "mean's Student t density has heavier tails than a Normal of the same scale.",
+        alt="Draws of the mean and the noise sd lie in a shaded funnel that opens upwards. Beside "
+        "it, the mean's Student t density has heavier tails than a Normal of the same scale.",
     )
 
 

@@ -60,7 +60,10 @@ def _at_least(forecast: Array) -> Array:
 
 
 def _chance(probability: float) -> str:
-    return f"{probability:.4f}" if probability >= 0.0001 else "under 0.0001"
+    if probability >= 0.0001:
+        return f"{probability:.4f}"
+    to_two_figures = float(f"{1 / probability:.2g}")
+    return f"1 in {to_two_figures:,.0f}"
 
 
 def averaging_forecasts() -> Explorer:
@@ -79,8 +82,9 @@ def averaging_forecasts() -> Explorer:
         percent(left.xaxis)
         right.set(xlabel=_CHURNERS, ylabel="probability", xlim=(-0.6, 25.5), ylim=(0, 0.27))
         percent(right.yaxis)
-        key = {"posterior": POSTERIOR, "one rate, and its forecast": one_rate}
-        legend(left, key | {"their average": PREDICTIVE_BARS})
+        right.axvline(14.5, **TRUTH)
+        key = {"posterior": POSTERIOR, "one rate's forecast": one_rate}
+        legend(left, key | {"their average": PREDICTIVE_BARS, "threshold": TRUTH})
         return left, right
 
     def draw(axes: Sequence[Axes], slices: int) -> str:
@@ -111,7 +115,6 @@ def averaging_forecasts() -> Explorer:
 
 def plug_in_against_predictive() -> Explorer:
     """The two forecasts of the next 100 customers, and the tail probability under each."""
-    floor = 1e-6
 
     def setup() -> Sequence[Axes]:
         left, right = new_panels("A plug-in forecast is too narrow, and it shows most in the tail")
@@ -119,8 +122,7 @@ def plug_in_against_predictive() -> Explorer:
         left.set_yticks(np.linspace(0, 0.2, 5))
         percent(left.yaxis)
         right.set(xlabel=_CHURNERS, ylabel="chance of this many or more", yscale="log")
-        right.set(xlim=(0, 25.5), ylim=(floor, 2))
-        right.yaxis.set_major_formatter(lambda chance, _: f"{chance:f}".rstrip("0").rstrip("."))
+        right.set(xlim=(0, 25.5), ylim=(1e-9, 3), yticks=[1e-8, 1e-6, 1e-4, 1e-2, 1])
         right.minorticks_off()
         legend(
             left,
@@ -158,7 +160,7 @@ def plug_in_against_predictive() -> Explorer:
     return Explorer(
         draw,
         {
-            "at_least": slider("churners, at least", 15, 1, 22),
+            "at_least": slider("churners, at least", 15, 1, 20),
             "seen": steps("customers seen N", 50, _SEEN),
             "estimate": choice("plug in the", ["MAP", "posterior mean", "MLE"]),
         },
@@ -224,7 +226,7 @@ def booking_replacements() -> Explorer:
 
     def setup() -> Axes:
         ax = new_axes(
-            "When a shortfall is dear, the plug-in books too few",
+            "With few data and a dear shortfall, the plug-in books too few",
             xlabel="replacements booked R",
             ylabel="expected cost",
             xlim=(0, 25),

@@ -1,11 +1,15 @@
 """The results that unit 5 prints, against SciPy, grids and quadrature."""
 
+from fractions import Fraction
+from math import comb
+
 import numpy as np
 import pytest
 from scipy import integrate, stats
 from support.printed import printed
 
 from helpers import check, data
+from helpers.checks import catalogue
 from helpers.explore import unit05_conjugacy as explore
 
 LECTURE, SOLUTIONS = "lectures/05_conjugacy", "solutions/05_conjugacy"
@@ -74,6 +78,18 @@ def test_the_mean_under_cauchy_noise():
         return integrate.quad(height, -100, 100, points=[-44, 28], epsabs=0)[0]
 
     assert f"{moment(1) / moment(0):.1f} with Cauchy" in printed(LECTURE)
+
+
+def test_lost_dates_against_an_exact_sum():
+    """With x = 1 − θ, the prior is (1 − x) x³⁷ and the likelihood is a polynomial in x."""
+
+    def area(power):
+        terms = [(comb(20, j) * (-1) ** j, 37 + 6 * 30 + 6 * j + power) for j in range(21)]
+        return sum(Fraction(weight, (n + 1) * (n + 2)) for weight, n in terms)
+
+    mean = float(1 - area(1) / area(0))
+    assert f"after 6 months: mean {mean:.2%}" in printed(SOLUTIONS)
+    assert catalogue()["undated_churn_mean"].reference(2, 38, 20, 50, 6) == pytest.approx(mean)
 
 
 def test_a_shared_error_as_a_full_covariance_matrix():

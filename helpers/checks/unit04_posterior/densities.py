@@ -1,6 +1,6 @@
 """Exercises on the posterior curve: its moments, areas, heights and evidence."""
 
-from math import comb
+from math import comb, factorial
 from typing import Any
 
 import numpy as np
@@ -13,13 +13,25 @@ from helpers.checks.unit04_posterior.shared import (
     HEIGHT_IS_NOT_AREA,
     ONLY_FAILURES,
     Pair,
+    Update,
     prior_and_data,
+    right_update,
     updated,
+    wrong_updates,
 )
 from helpers.inference import Beta
 
-_NO_UPDATE = "That comes from the prior alone. Update it with the data first."
 _GYM = Beta(7, 48)
+
+
+def _gym(update: Update) -> Pair:
+    posterior = Beta(*update(3, 27, 4, 25))
+    return posterior.mean(), posterior.std()
+
+
+def _gym_by_formula(divisor: float, mean: float = 7 / 55) -> Pair:
+    return mean, (mean * (1 - mean) / divisor) ** 0.5
+
 
 gym_mean_and_sd = ValueExercise(
     name="gym_mean_and_sd",
@@ -36,23 +48,68 @@ gym_mean_and_sd = ValueExercise(
             lambda: (_GYM.mode(), _GYM.std()),
             "The first number is the MAP. The mean takes nothing away from the parameters.",
         ),
-        Mistake("data ignored", lambda: (Beta(3, 27).mean(), Beta(3, 27).std()), _NO_UPDATE),
-        Mistake(ALL_TRIALS, lambda: (Beta(7, 52).mean(), Beta(7, 52).std()), ONLY_FAILURES),
+        *wrong_updates(_gym),
         Mistake(
             "strength without its + 1",
-            lambda: (_GYM.mean(), _GYM.std() * (56 / 55) ** 0.5),
+            lambda: _gym_by_formula(55),
             "Nearly. A Beta's variance divides by a little more than its strength.",
         ),
         Mistake(
             "real members only",
-            lambda: (_GYM.mean(), _GYM.std() * (56 / 25) ** 0.5),
+            lambda: _gym_by_formula(25),
             "Your variance divides by N, as a standard error does. The prior narrows the "
             "posterior too: use the posterior's strength.",
+        ),
+        Mistake(
+            "N + 1 for the divisor",
+            lambda: _gym_by_formula(26),
+            "The strength counts the prior's imaginary members as well as the real ones.",
+        ),
+        Mistake(
+            "prior's strength for the divisor",
+            lambda: _gym_by_formula(31),
+            "The mean is the posterior's, but the strength in your variance is still the prior's.",
+        ),
+        Mistake(
+            "divisor outside the root",
+            lambda: _gym_by_formula(56**2),
+            "The square root should cover the whole variance, its divisor included.",
+        ),
+        Mistake(
+            "sd of one member",
+            lambda: _gym_by_formula(1),
+            "That is the sd of one member's yes or no. The rate is known better as the strength "
+            "grows.",
+        ),
+        Mistake(
+            "mode used throughout",
+            lambda: _gym_by_formula(56, _GYM.mode()),
+            "Both numbers are built on the MAP. The mean takes nothing away from the parameters.",
+        ),
+        Mistake(
+            "MLE and its standard error",
+            lambda: _gym_by_formula(25, 4 / 25),
+            "That is unit 1's answer, which has no prior in it. Find the posterior first.",
+        ),
+        Mistake(
+            "rate of staying",
+            lambda: _gym_by_formula(56, 48 / 55),
+            "That is the mean of 1 − θ. Which parameter counts those who leave?",
         ),
     ],
     rtol=8e-4,
     atol=1e-6,
 )
+
+
+def _at_most(a: float, b: float, k: int, n: int, limit: float, *, update: Update) -> Any:
+    return scipy.special.betainc(*update(a, b, k, n), limit)
+
+
+def _bell_at_most(a: float, b: float, k: int, n: int, limit: float) -> Any:
+    posterior = updated(a, b, k, n)
+    return scipy.special.ndtr((limit - posterior.mean()) / posterior.std())
+
 
 chance_at_most = FunctionExercise(
     name="chance_at_most",
@@ -83,13 +140,22 @@ chance_at_most = FunctionExercise(
             lambda a, b, k, n, x: updated(a, b, k, n).ppf(x),
             "ppf turns a probability into a rate. You have a rate and want a probability.",
         ),
-        Mistake("data ignored", lambda a, b, k, n, x: Beta(a, b).cdf(x), _NO_UPDATE),
-        Mistake(ALL_TRIALS, lambda a, b, k, n, x: updated(a, b + k, k, n).cdf(x), ONLY_FAILURES),
+        *wrong_updates(_at_most),
         Mistake(
-            "exponents read as parameters",
-            lambda a, b, k, n, x: scipy.special.betainc(a + k - 1, b + n - k - 1, x),
-            "Both of your parameters are 1 too small. SciPy wants a Beta's parameters, not the "
-            "exponents of its kernel.",
+            "parameters in the wrong order",
+            lambda *given: _at_most(*given, update=lambda *data: right_update(*data)[::-1]),
+            "That is the posterior of 1 − θ. The parameter that gains the successes comes first.",
+        ),
+        Mistake(
+            "Normal approximation",
+            _bell_at_most,
+            "A bell with the same mean and sd is only an approximation. Use the Beta's own cdf.",
+        ),
+        Mistake(
+            "probability of the data",
+            lambda a, b, k, n, x: scipy.special.bdtr(k, n, x),
+            "That is the chance of so few successes if θ equals the limit. The question is about "
+            "θ, given the data.",
         ),
     ],
 )
@@ -114,6 +180,10 @@ def _grid_density(theta: Any, prior: Any, successes: int, trials: int) -> Any:
 def _underflowing_density(theta: Any, prior: Any, successes: int, trials: int) -> Any:
     product = prior * theta**successes * (1 - theta) ** (trials - successes)
     return product / product.sum() / (theta[1] - theta[0])
+
+
+def _heights_added_to_logs(theta: Any, prior: Any, successes: int, trials: int) -> Any:
+    return _grid_density(theta, np.exp(prior - prior.max()), successes, trials)
 
 
 def _tent(low: float, peak: float, high: float, points: int) -> Pair:
@@ -171,6 +241,54 @@ grid_density = FunctionExercise(
             "With thousands of trials, θ^k (1 − θ)^(N − k) underflows to zero at every point. Work "
             "with logarithms and subtract the largest, or let SciPy's binom.pmf do the work.",
         ),
+        Mistake(
+            "step taken as 1 / gaps",
+            lambda theta, *rest: _grid_mass(theta, *rest) * (len(theta) - 1),
+            "That is right only for a grid that runs from 0 to 1. Read the step from `theta`.",
+        ),
+        Mistake(
+            "range divided by the points",
+            lambda theta, *rest: _grid_mass(theta, *rest) * len(theta) / np.ptp(theta),
+            "Your step is a little too small. How many gaps are there between the points?",
+        ),
+        Mistake(
+            "scaled to a peak of 1",
+            _product,
+            "Your tallest height is 1. It is the area that must be 1.",
+        ),
+        Mistake(
+            "divided by the step alone",
+            lambda theta, prior, k, n: (
+                prior * scipy.stats.binom.pmf(k, n, theta) / np.diff(theta)[0]
+            ),
+            "The products are not yet probabilities. Make them add up to 1 before you use the "
+            "step.",
+        ),
+        Mistake(
+            "kernel not normalised",
+            lambda theta, prior, k, n: prior * theta**k * (1 - theta) ** (n - k),
+            "That has the right shape, but its area is not 1.",
+        ),
+        Mistake(
+            "data ignored",
+            lambda theta, prior, k, n: _grid_density(theta, prior, 0, 0),
+            "That is the prior's density. Multiply by the likelihood first.",
+        ),
+        Mistake(
+            "trials used as the failures",
+            lambda theta, prior, k, n: _grid_density(theta, prior, k, n + k),
+            "The power of 1 − θ should count only the failures.",
+        ),
+        Mistake(
+            "successes and failures swapped",
+            lambda theta, prior, k, n: _grid_density(theta, prior, n - k, n),
+            "Your likelihood peaks at the share of failures. Which count is the power of θ?",
+        ),
+        Mistake(
+            "a height added to a log",
+            _heights_added_to_logs,
+            "You added the prior itself to the log likelihood. Take its logarithm too.",
+        ),
     ],
 )
 
@@ -209,14 +327,52 @@ count_evidence = FunctionExercise(
             "That uses the data twice. The evidence is their probability before they were seen.",
         ),
         Mistake(
-            "logarithm given",
-            lambda *given: np.log(_evidence(*given)),
-            "That is the log evidence. The exercise asks for the probability itself.",
-        ),
-        Mistake(
             ALL_TRIALS,
             lambda a, b, k, n: _evidence(a, b, k, n + k) * comb(n, k) / comb(n + k, k),
             ONLY_FAILURES,
+        ),
+        Mistake(
+            "orders of the churners counted",
+            lambda a, b, k, n: _evidence(a, b, k, n) * factorial(k),
+            "N!/(N − k)! counts each set of churners once for every order in which you could list "
+            "them.",
+        ),
+        Mistake(
+            "divided by C(N, k)",
+            lambda a, b, k, n: _evidence(a, b, k, n) / comb(n, k) ** 2,
+            "A count can happen in many ways, so it is more probable than any one of them.",
+        ),
+        Mistake(
+            "N used for the number of sequences",
+            lambda a, b, k, n: _evidence(a, b, k, n) / comb(n, k) * n,
+            "There are N sequences with one churner. How many are there with k?",
+        ),
+        Mistake(
+            "sum put for the mean",
+            lambda a, b, k, n: _evidence(a, b, k, n) / comb(n, k) * 100_000,
+            "The mean was right: it is the sum times a cell's width. Look at the likelihood "
+            "instead.",
+        ),
+        Mistake(
+            "cell width left out",
+            lambda *given: _evidence(*given) * 100_000,
+            "The likelihood is right now, but a sum of heights is an area only once it is "
+            "multiplied by a cell's width.",
+        ),
+        Mistake(
+            "prior ignored",
+            lambda a, b, k, n: 1 / (n + 1),
+            "That is the average under a flat prior, which finds every count equally likely.",
+        ),
+        Mistake(
+            "likelihood at the MLE",
+            lambda a, b, k, n: scipy.stats.binom.pmf(k, n, k / n),
+            "That is the likelihood at its peak. The evidence averages it over the prior.",
+        ),
+        Mistake(
+            "successes and failures swapped",
+            lambda a, b, k, n: _evidence(a, b, n - k, n),
+            "That is the probability that k customers stay.",
         ),
     ],
     atol=1e-12,

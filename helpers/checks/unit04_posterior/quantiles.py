@@ -1,14 +1,20 @@
 """Exercises on quantiles: intervals, best guesses and coverage."""
 
 from functools import partial
-from math import comb
 from typing import Any
 
 import numpy as np
 import scipy
 
 from helpers.checks import Choice, FunctionExercise, Mistake, Option
-from helpers.checks.unit04_posterior.shared import Pair, beta_and_mass, prior_and_data
+from helpers.checks.unit04_posterior.shared import (
+    Pair,
+    Update,
+    beta_and_mass,
+    prior_and_data,
+    right_update,
+    wrong_updates,
+)
 from helpers.inference import Beta
 
 _FIXED_MASS = "mass fixed at 95%"
@@ -38,6 +44,8 @@ _BELL_CURVE = Mistake(
     "The mean plus or minus a multiple of the sd suits a symmetric bell. A Beta can be lopsided, "
     "and this interval can even start below zero. Use the Beta's own quantiles.",
 )
+_MIRRORED = "parameters in the wrong order"
+_OF_THE_STAYERS = "That belongs to Beta(β, α), the distribution of 1 − θ. α comes first."
 _INTERVAL_PROBES = [(7, 83, 0.95), (0.5, 59.5, 0.95), (3, 9, 0.8), (12, 2, 0.6), (6, 0.7, 0.9)]
 
 credible_interval = FunctionExercise(
@@ -71,8 +79,54 @@ credible_interval = FunctionExercise(
             "That holds the right mass, but its two tails differ. It is the answer to exercise 5.",
         ),
         _BELL_CURVE,
+        Mistake(
+            "upper end at the mass",
+            lambda a, b, mass: _quantiles(a, b, (1 - mass) / 2, mass),
+            "The lower end is right. Below the upper end lie the interval's mass and the lower "
+            "tail too.",
+        ),
+        Mistake(
+            "lower tail not halved",
+            lambda a, b, mass: _quantiles(a, b, 1 - mass, (1 + mass) / 2),
+            "The upper end is right, but your lower tail holds all of 1 − mass.",
+        ),
+        Mistake(
+            "one-sided interval",
+            lambda a, b, mass: _quantiles(a, b, 0, mass),
+            "That holds the right mass, but leaves everything out on one side.",
+        ),
+        Mistake(
+            "half the mass below the interval",
+            lambda a, b, mass: _quantiles(a, b, mass / 2, (1 + mass) / 2),
+            "The upper end is right. How much probability should lie below the lower one?",
+        ),
+        Mistake(
+            "levels given for rates",
+            lambda a, b, mass: ((1 - mass) / 2, (1 + mass) / 2),
+            "Those are the probabilities below the two ends. Turn them into rates.",
+        ),
+        Mistake(
+            "density used for the quantile",
+            lambda a, b, mass: Beta(a, b).pdf([(1 - mass) / 2, (1 + mass) / 2]),
+            "pdf gives a height. The method that turns a probability into a rate is ppf.",
+        ),
+        Mistake(
+            "mean ± 1.96 sd",
+            lambda a, b, mass: _about(a / (a + b), a, b, 0.95),
+            "That rule is for a symmetric bell and a mass of 0.95. Use the Beta's own quantiles.",
+        ),
+        Mistake(
+            "1 added to each parameter",
+            lambda a, b, mass: _equal_tailed(a + 1, b + 1, mass),
+            "The parameters are already the posterior's. Use them as they are.",
+        ),
+        Mistake(_MIRRORED, lambda a, b, mass: _equal_tailed(b, a, mass), _OF_THE_STAYERS),
     ],
 )
+
+
+def _widest(alpha: float, beta: float, mass: float) -> Any:
+    return max(_quantiles(alpha, beta, 0, mass), _quantiles(alpha, beta, 1 - mass, 1), key=np.ptp)
 
 
 def _around_the_mode(alpha: float, beta: float, mass: float) -> Pair:
@@ -112,6 +166,30 @@ shortest_interval = FunctionExercise(
         ),
         Mistake(_FIXED_MASS, lambda a, b, mass: _highest_density(a, b, 0.95), _USE_THE_MASS),
         _BELL_CURVE,
+        Mistake(
+            "widest interval chosen",
+            _widest,
+            "That is the longest of your candidates. Check argmin against argmax, and which end "
+            "you subtract from which.",
+        ),
+        Mistake(
+            "always ends at one",
+            lambda a, b, mass: _quantiles(a, b, 1 - mass, 1),
+            "Ending at 1 is best only for a density that is highest there. Are you comparing "
+            "widths?",
+        ),
+        Mistake(
+            "both tails grow together",
+            lambda a, b, mass: _quantiles(a, b, 1 - mass, mass),
+            "Your interval holds too little. When more is left out on the left, less must be left "
+            "out on the right.",
+        ),
+        Mistake(
+            "mass put in the tails",
+            lambda a, b, mass: _highest_density(a, b, 1 - mass),
+            "Your interval holds 1 − mass. `mass` is the probability inside it.",
+        ),
+        Mistake(_MIRRORED, lambda a, b, mass: _highest_density(b, a, mass), _OF_THE_STAYERS),
     ],
     atol=5e-4,
 )
@@ -151,9 +229,52 @@ budget_rate = FunctionExercise(
             lambda a, b, under, over: Beta(a, b).cdf(under / (under + over)),
             "You have the right level, but the cdf goes from a rate to a level. Go the other way.",
         ),
+        Mistake(
+            "odds used as the level",
+            lambda a, b, under, over: scipy.special.betaincinv(a, b, under / over),
+            "That ratio is F(g)/(1 − F(g)), and can exceed 1. Solve for F(g).",
+        ),
+        Mistake(
+            "other cost's share given for the rate",
+            lambda a, b, under, over: over / (under + over),
+            "That is the probability above the best guess. The answer is a rate, and depends on "
+            "the posterior.",
+        ),
+        Mistake(
+            "mean given",
+            lambda a, b, under, over: a / (a + b),
+            "The mean is best for squared loss. This loss is made of straight lines, with unequal "
+            "slopes.",
+        ),
+        Mistake(
+            "mode given",
+            lambda a, b, under, over: Beta(a, b).mode(),
+            "The mode is best for all-or-nothing loss. Your guess should depend on the costs.",
+        ),
+        Mistake(
+            "mean scaled by the level",
+            lambda a, b, under, over: a / (a + b) * under / (under + over),
+            "The costs fix an area under the posterior, not a multiple of its mean.",
+        ),
+        Mistake(
+            "density used for the quantile",
+            lambda a, b, under, over: Beta(a, b).pdf(under / (under + over)),
+            "You have the right level, but pdf gives a height. Which method inverts F?",
+        ),
+        Mistake(
+            _MIRRORED,
+            lambda a, b, under, over: Beta(b, a).ppf(under / (under + over)),
+            _OF_THE_STAYERS,
+        ),
     ],
     atol=1e-4,
 )
+
+
+def _sequence_chances(trials: int, rate: float) -> Any:
+    """The probability of one particular sequence with each count from 0 to `trials`."""
+    counts = np.arange(trials + 1)
+    return rate**counts * (1 - rate) ** (trials - counts)
 
 
 def _coverage(
@@ -164,12 +285,13 @@ def _coverage(
     *,
     levels: Pair = (0, 0.95),
     weights: Any = None,
+    update: Update = right_update,
 ) -> float:
     """A bound is above the truth just when less than its level of the posterior is below it."""
     counts = np.arange(trials + 1)
-    below = scipy.special.betainc(alpha + counts, beta + trials - counts, truth)
+    below = scipy.special.betainc(*update(alpha, beta, counts, trials), np.full(trials + 1, truth))
     if weights is None:
-        weights = [comb(trials, k) * truth**k * (1 - truth) ** (trials - k) for k in counts]
+        weights = scipy.special.comb(trials, counts) * _sequence_chances(trials, truth)
     return float(np.dot(weights, (levels[0] <= below) & (below <= levels[1])))
 
 
@@ -184,6 +306,7 @@ bound_coverage = FunctionExercise(
         (3, 2, 6, 0.9),
         (2, 3, 4, 0.8),
         (8, 4, 25, 0.4),
+        (2, 38, 20, 0.03),
     ],
     random_probe=lambda rng: (*prior_and_data(rng)[:2], 40, rng.uniform(0.1, 0.4)),
     mistakes=[
@@ -219,6 +342,41 @@ bound_coverage = FunctionExercise(
             lambda a, b, n, t: _coverage(a, b, n, t) - t**n * (Beta(a + n, b).cdf(t) <= 0.95),
             "Every customer can leave. Does your range of counts reach N?",
         ),
+        Mistake(
+            "first count left out",
+            lambda a, b, n, t: (
+                _coverage(a, b, n, t) - (1 - t) ** n * (Beta(a, b + n).cdf(t) <= 0.95)
+            ),
+            "Nobody need leave. Does your range of counts start at 0?",
+        ),
+        Mistake(
+            "5% quantile used",
+            partial(_coverage, levels=(0, 0.05)),
+            "That bound has only 5% of the posterior below it. Hers has 95%.",
+        ),
+        Mistake(
+            "C(N, k) dropped",
+            lambda a, b, n, t: _coverage(a, b, n, t, weights=_sequence_chances(n, t)),
+            "Your weights are for single sequences, and do not add up to 1.",
+        ),
+        Mistake(
+            "counts counted",
+            lambda a, b, n, t: _coverage(a, b, n, t, weights=np.ones(n + 1)),
+            "That is how many counts keep the promise. Add up their probabilities instead.",
+        ),
+        Mistake(
+            "counts drawn at the prior mean",
+            lambda a, b, n, t: _coverage(
+                a, b, n, t, weights=scipy.stats.binom.pmf(np.arange(n + 1), n, a / (a + b))
+            ),
+            "The counts come from the true rate, whatever she expects.",
+        ),
+        Mistake(
+            "promise taken at its word",
+            lambda a, b, n, t: 0.95,
+            "95% is her average over the prior. At one fixed rate it can be more, or far less.",
+        ),
+        *wrong_updates(_coverage),
     ],
 )
 

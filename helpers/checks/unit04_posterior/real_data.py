@@ -9,8 +9,10 @@ import numpy as np
 from helpers import data
 from helpers.checks import Mistake, ValueExercise
 from helpers.checks.unit04_posterior.shared import (
+    ALL_TRIALS,
     DENSITY_FOR_PROBABILITY,
     HEIGHT_IS_NOT_AREA,
+    ONLY_FAILURES,
     Pair,
     updated,
 )
@@ -68,7 +70,18 @@ sceptic_chances = ValueExercise(
             "posterior far below a half",
             partial(_sceptics, counts=lambda boys, girls: (boys, boys + girls)),
             "Check your posterior means, which should be a little above a half. The boys join α, "
-            "and only the girls join β.",
+            "and the girls, and only they, join β.",
+        ),
+        Mistake(
+            "data ignored",
+            partial(_sceptics, counts=lambda boys, girls: (0, 0)),
+            "Those are the sceptics' chances before the christenings. Update first.",
+        ),
+        Mistake(
+            "prior ignored",
+            partial(_sceptics, share_of_strength=1e-4),
+            "Your three sceptics all but agree, so the data have swamped their priors. Use one "
+            "year only, and let α + β be the strength.",
         ),
     ],
     atol=1e-3,
@@ -86,10 +99,22 @@ def _callback_posteriors() -> tuple[Beta, Beta]:
 
 
 @cache
-def _compared(operation: np.ufunc = np.divide, mass: float = 0.9) -> Any:
-    """The interval of a function of both rates, from every pair of evenly spread quantiles."""
+def _spread_rates() -> Any:
+    """Evenly spread quantiles of the two rates, as a column and a row, to form every pair."""
     white, black = (each.ppf((np.arange(300) + 0.5) / 300) for each in _callback_posteriors())
-    return np.quantile(operation.outer(white, black), [(1 - mass) / 2, (1 + mass) / 2])
+    return np.c_[white], black
+
+
+@cache
+def _compared(operation: Callable[[Any, Any], Any] = np.divide, mass: float = 0.9) -> Any:
+    """The interval of a function of both rates."""
+    return np.quantile(operation(*_spread_rates()), [(1 - mass) / 2, (1 + mass) / 2])
+
+
+def _one_rate_fixed(fixed: int) -> Any:
+    ends: list[Any] = [np.array(each.interval(0.9)) for each in _callback_posteriors()]
+    ends[fixed] = _callback_posteriors()[fixed].mean()
+    return np.sort(ends[0] / ends[1])
 
 
 def _divided_ends(order: int) -> Any:
@@ -133,6 +158,31 @@ callback_ratio = ValueExercise(
             "remainder not halved",
             partial(_compared, mass=0.8),
             "That leaves 10% in each tail, and so holds only 80%.",
+        ),
+        Mistake(
+            "doubt about the top rate dropped",
+            partial(_one_rate_fixed, 0),
+            "Too narrow: you have fixed θ_W at an estimate. Both rates are uncertain.",
+        ),
+        Mistake(
+            "doubt about the bottom rate dropped",
+            partial(_one_rate_fixed, 1),
+            "Too narrow: you have fixed θ_B at an estimate. Both rates are uncertain.",
+        ),
+        Mistake(
+            "ratio of odds",
+            partial(_compared, lambda white, black: white / (1 - white) * (1 - black) / black),
+            "That compares the odds of a callback. The question compares the rates themselves.",
+        ),
+        Mistake(
+            "excess given for the ratio",
+            lambda: _compared() - 1,
+            "That is how much more likely a callback is. Equal rates should give 1.",
+        ),
+        Mistake(
+            ALL_TRIALS,
+            partial(_compared, lambda white, black: white / (1 + white) * (1 + black) / black),
+            ONLY_FAILURES,
         ),
     ],
     rtol=2.5e-3,

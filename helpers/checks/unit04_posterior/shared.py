@@ -1,13 +1,16 @@
 """What several exercises of sheet 4 have in common."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from helpers.checks.exercise import Probe
+from helpers.checks.exercise import Mistake, Probe
 from helpers.inference import Beta
 
 Pair = tuple[Any, Any]
+Update = Callable[[Any, Any, Any, Any], Pair]
 
 
 def updated(alpha: float, beta: float, successes: int, trials: int) -> Beta:
@@ -30,3 +33,48 @@ HEIGHT_IS_NOT_AREA = (
 )
 ALL_TRIALS = "β gains N, not N − k"
 ONLY_FAILURES = "The second parameter has gained every trial. It should gain only the failures."
+
+
+def right_update(alpha: Any, beta: Any, successes: Any, trials: Any) -> Pair:
+    return alpha + successes, beta + trials - successes
+
+
+_WRONG_UPDATES: dict[str, tuple[Update, str]] = {
+    "data ignored": (
+        lambda a, b, k, n: (a, b),
+        "That comes from the prior alone. Update it with the data first.",
+    ),
+    "prior replaced by a flat one": (
+        lambda a, b, k, n: (1 + k, 1 + n - k),
+        "That is the posterior from Beta(1, 1). Start from the prior that is given.",
+    ),
+    "counts used as the parameters": (
+        lambda a, b, k, n: (k, n - k),
+        "Your Beta holds the data alone. The prior's parameters belong in it too.",
+    ),
+    ALL_TRIALS: (lambda a, b, k, n: (a + k, b + n), ONLY_FAILURES),
+    "failures left out": (
+        lambda a, b, k, n: (a + k, b),
+        "Only the first parameter has been updated. Those who stay are evidence too.",
+    ),
+    "successes and failures swapped": (
+        lambda a, b, k, n: (a + n - k, b + k),
+        "In yours each success lowers the rate. Which parameter goes with θ, and which with 1 − θ?",
+    ),
+    "exponents read as parameters": (
+        lambda a, b, k, n: (a + k - 1, b + n - k - 1),
+        "Both of your parameters are 1 too small. They are the exponents of the kernel.",
+    ),
+    "1 added to each parameter": (
+        lambda a, b, k, n: (a + k + 1, b + n - k + 1),
+        "Both of your parameters are 1 too large. With no data you should get the prior back.",
+    ),
+}
+
+
+def wrong_updates(answer: Callable[..., Any]) -> list[Mistake]:
+    """Each way to get the posterior wrong, for an `answer` that takes the keyword `update`."""
+    return [
+        Mistake(name, partial(answer, update=update), message)
+        for name, (update, message) in _WRONG_UPDATES.items()
+    ]

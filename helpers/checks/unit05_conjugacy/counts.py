@@ -1,16 +1,14 @@
-"""Sheet 5's exercises on counts: the Beta, the Dirichlet and the Gamma."""
+"""Sheet 5's exercises on shares: the Beta and the Dirichlet."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from helpers import data
 from helpers.checks import FunctionExercise, Mistake, ValueExercise
 from helpers.checks.exercise import Probe
-from helpers.inference import Beta, Dirichlet, Gamma
-
-Pair = tuple[Any, Any]
+from helpers.checks.unit05_conjugacy.shared import BELL, TWO_TAILS, Pair, bell_interval
+from helpers.inference import Beta, Dirichlet
 
 _PLAN_PRIOR, _PLAN_COUNTS = np.array([5, 3, 2]), np.array([9, 0, 6])
 
@@ -52,166 +50,48 @@ plan_shares = ValueExercise(
             "You averaged two sets of shares that rest on different numbers of customers. Add "
             "counts first, and divide afterwards.",
         ),
-    ],
-)
-
-
-def _gamma_update(shape: float, rate: float, counts: Sequence[int]) -> Pair:
-    posterior = Gamma(shape, rate=rate).update(counts)
-    return posterior.shape, posterior.rate
-
-
-gamma_update = FunctionExercise(
-    name="gamma_update",
-    title="2. The Gamma update",
-    reference=_gamma_update,
-    probes=[
-        (2, 4, [3, 1, 4, 2]),
-        (0.5, 2.5, [0, 7, 0]),
-        (6, 0.2, [11]),
-        (3, 1.5, [0, 0, 0, 0, 0]),
-        (7, 3, []),
-    ],
-    random_probe=lambda rng: (
-        *rng.uniform(0.2, 9, size=2),
-        rng.poisson(3, rng.integers(1, 9)).tolist(),
-    ),
-    mistakes=[
         Mistake(
-            "events and exposure swapped",
-            lambda a, b, ks: (a + len(ks), b + sum(ks)),
-            "In yours, more events lower the mean, shape ÷ rate. Which total is the power of r "
-            "in the likelihood?",
+            "data ignored",
+            lambda: _shares(_PLAN_PRIOR),
+            "Those are the prior's means. Add the counts first.",
         ),
         Mistake(
-            "rate treated as a scale",
-            lambda a, b, ks: (a + sum(ks), b / (1 + len(ks) * b)),
-            "That is the update for a Gamma written with e^(−r/scale). Here the second "
-            "parameter, going in and coming out, is the b in e^(−br).",
+            "prior replaced by a flat one",
+            lambda: _shares(1 + _PLAN_COUNTS),
+            "That starts from Dirichlet(1, 1, 1). Her prior is not flat.",
         ),
         Mistake(
-            "scale returned for the rate",
-            lambda a, b, ks: (a + sum(ks), 1 / (b + len(ks))),
-            "Your second number is the scale, which SciPy wants. The exercise asks for the rate.",
+            "1 added to each parameter",
+            lambda: _shares(_PLAN_PRIOR + _PLAN_COUNTS + 1),
+            "Each parameter gains its count, and nothing more.",
         ),
         Mistake(
-            "exponent read as the shape",
-            lambda a, b, ks: (a + sum(ks) - 1, b + len(ks)),
-            "Your first number is the exponent of r. With no data you should get the prior back.",
+            "prior and counts multiplied",
+            lambda: _shares(_PLAN_PRIOR * _PLAN_COUNTS),
+            "Bayes' rule multiplies powers of θ. What does that do to the exponents?",
         ),
         Mistake(
-            "the whole list counted as one period",
-            lambda a, b, ks: (a + sum(ks), b + 1),
-            "Every count brings its own factor of e^(−r). How much exposure is that in all?",
+            "divided by the prior's strength",
+            lambda: (_PLAN_PRIOR + _PLAN_COUNTS) / 10,
+            "Your shares add up to more than 1. The real customers belong in the denominator too.",
         ),
         Mistake(
-            "counts averaged",
-            lambda a, b, ks: (a + np.mean(ks), b + len(ks)),
-            "The likelihood multiplies one power of r for each count. What happens to exponents "
-            "in a product?",
+            "one imaginary customer for each plan",
+            lambda: (_PLAN_PRIOR + _PLAN_COUNTS) / 18,
+            "Your denominator gains 1 for each plan. How many imaginary customers does this prior "
+            "hold?",
         ),
         Mistake(
-            "empty periods left out",
-            lambda a, b, ks: (a + sum(ks), b + np.count_nonzero(ks)),
-            "A period in which nothing happened was still watched, and is evidence of a low rate.",
+            "the mode's denominator",
+            lambda: (_PLAN_PRIOR + _PLAN_COUNTS) / 22,
+            "Your shares add up to more than 1. It is only for the mode that K is taken away.",
+        ),
+        Mistake(
+            "the mode's numerators",
+            lambda: (_PLAN_PRIOR + _PLAN_COUNTS - 1) / 25,
+            "Your shares add up to less than 1. It is only for the mode that 1 is taken away.",
         ),
     ],
-)
-
-
-def _summary(distribution: Any, limit: float) -> Pair:
-    return distribution.mean(), distribution.sf(limit)
-
-
-def _rate_summary(shape: float, rate: float, limit: float) -> Pair:
-    return _summary(Gamma(shape, rate=rate), limit)
-
-
-rate_summary = FunctionExercise(
-    name="rate_summary",
-    title="4(a). A Gamma in SciPy",
-    reference=_rate_summary,
-    probes=[(12, 5, 3), (124, 204, 0.7), (0.5, 0.2, 4), (3, 2.5, 0.4)],
-    random_probe=lambda rng: tuple(rng.uniform(0.3, 6, size=3)),
-    mistakes=[
-        Mistake(
-            "rate passed as loc",
-            lambda a, b, limit: (a + b, Gamma(a).sf(limit - b)),
-            "This is still the colleague's bug. Your mean is shape + rate, because SciPy reads a "
-            "second argument with no keyword as a shift.",
-        ),
-        Mistake(
-            "reciprocal passed as loc",
-            lambda a, b, limit: (a + 1 / b, Gamma(a).sf(limit - 1 / b)),
-            "That is the right number in the wrong place: with no keyword it shifts the curve.",
-        ),
-        Mistake(
-            "rate passed as scale",
-            lambda a, b, limit: _rate_summary(a, 1 / b, limit),
-            "Your mean is shape × rate, so more exposure would raise it. How are a scale and a "
-            "rate related?",
-        ),
-        Mistake(
-            "only the mean repaired",
-            lambda a, b, limit: (a / b, Gamma(a).sf(limit - b)),
-            "The mean is right now, but the probability still comes from the wrong distribution.",
-        ),
-        Mistake(
-            "wrong tail",
-            lambda a, b, limit: (a / b, Gamma(a, rate=b).cdf(limit)),
-            "The distribution is right, but that is the probability of being below the limit.",
-        ),
-    ],
-)
-
-
-def _coal_interval(
-    shape: float = 2**2 / 0.8**2, rate: float = 2 / 0.8**2, exposure: Any = None, mass: float = 0.95
-) -> Any:
-    years = data.load("coal_disasters").set_index("year").loc[1852:1889, "disasters"]
-    posterior = Gamma(shape, rate=rate).update(years.sum(), exposure=exposure or len(years))
-    return np.array(posterior.interval(mass))
-
-
-coal_rate_interval = ValueExercise(
-    name="coal_rate_interval",
-    title="5. Unequal exposures",
-    reference=_coal_interval,
-    mistakes=[
-        Mistake(
-            "rows counted as the exposure",
-            lambda: _coal_interval(exposure=3),
-            "That is far more disasters a year than any period had. The Gamma's rate gains the "
-            "time watched, however many rows it is written in.",
-        ),
-        Mistake(
-            "mean and sd used as shape and rate",
-            lambda: _coal_interval(2, 0.8),
-            "Gamma(2, rate=0.8) does not have the inspector's mean. Solve for the shape and the "
-            "rate that give her mean and her variance.",
-        ),
-        Mistake(
-            "sd used as the variance",
-            lambda: _coal_interval(2**2 / 0.8, 2 / 0.8),
-            "Your prior has the right mean, but its variance is 0.8. That should be its sd.",
-        ),
-        Mistake(
-            "prior's scale used as its rate",
-            lambda: _coal_interval(rate=0.8**2 / 2),
-            "Variance ÷ mean is the prior's scale. Check that shape ÷ rate gives her mean.",
-        ),
-        Mistake(
-            "rate passed as scale",
-            lambda: _coal_interval() * (2 / 0.8**2 + 38) ** 2,
-            "Thousands of disasters a year? SciPy's scale is not the Gamma's rate.",
-        ),
-        Mistake(
-            "5% left in each tail",
-            lambda: _coal_interval(mass=0.9),
-            "That interval holds 90%. The 5% that is left out is shared between two tails.",
-        ),
-    ],
-    rtol=3e-4,
 )
 
 
@@ -272,7 +152,42 @@ group_share_interval = FunctionExercise(
         Mistake(
             "5% left in each tail",
             lambda a, k, group: Beta(*_merged(np.add(a, k), group)).interval(0.9),
-            "That interval holds 90%. The 5% that is left out is shared between two tails.",
+            TWO_TAILS,
+        ),
+        Mistake(
+            "only the first category used",
+            lambda a, k, group: _group_interval(a, k, group[:1]),
+            "That is the interval for one category of the group. Merge them all.",
+        ),
+        Mistake(
+            "only the last category used",
+            lambda a, k, group: _group_interval(a, k, group[-1:]),
+            "Your loop keeps only its last category. It should add them up.",
+        ),
+        Mistake(
+            "positions counted from 1",
+            lambda a, k, group: _group_interval(a, k, [i - 1 for i in group]),
+            "You have merged the wrong categories. The positions already count from 0.",
+        ),
+        Mistake(
+            "prior replaced by a flat Beta",
+            lambda a, k, group: Beta(*1 + _merged(k, group)).interval(),
+            "The prior's parameters merge just as the counts do. They are not replaced by 1 and 1.",
+        ),
+        Mistake(
+            "exponents read as parameters",
+            lambda a, k, group: Beta(*_merged(np.add(a, k), group) - 1).interval(),
+            "Both of your parameters are 1 too small. Merging adds them and takes nothing away.",
+        ),
+        Mistake(
+            "exponents merged",
+            lambda a, k, group: Beta(*_merged(np.add(a, k) - 1, group) + 1).interval(),
+            "When categories merge it is the parameters that add, and not the exponents.",
+        ),
+        Mistake(
+            "Normal approximation",
+            lambda a, k, group: bell_interval(Beta(*_merged(np.add(a, k), group))),
+            BELL,
         ),
     ],
 )
@@ -324,6 +239,44 @@ lifetime_update = FunctionExercise(
             "customers counted, not months",
             lambda a, b, months, left: (a + sum(left), b + len(left) - sum(left)),
             "θ is a chance per month, so a customer of long standing has passed many trials.",
+        ),
+        Mistake(
+            "stays and departures swapped",
+            lambda a, b, months, left: (a + sum(months) - sum(left), b + sum(left)),
+            "θ is the chance of leaving, so it is the departures that join α.",
+        ),
+        Mistake(
+            "leavers' months left out",
+            lambda a, b, months, left: (a + sum(left), b + sum(months) - np.dot(months, left)),
+            "A customer who left in her third month stayed through two. Those count.",
+        ),
+        Mistake(
+            "all of a leaver's months counted as departures",
+            lambda a, b, months, left: (
+                a + np.dot(months, left),
+                b + sum(months) - np.dot(months, left),
+            ),
+            "A customer leaves once, in her last month. In the others she stayed.",
+        ),
+        Mistake(
+            "one departure and every month for everyone",
+            lambda a, b, months, left: (a + len(left), b + sum(months)),
+            "Your update never looks at `left`. Only some customers bring a factor of θ.",
+        ),
+        Mistake(
+            "remaining customers counted as leavers",
+            lambda a, b, months, left: _lifetime_update(a, b, months, [1 - x for x in left]),
+            "You have read `left` the wrong way round: it is 1 for a customer who has gone.",
+        ),
+        Mistake(
+            "prior ignored",
+            lambda a, b, months, left: (sum(left), sum(months) - sum(left)),
+            "Those are the data's totals. Add them to the prior's parameters.",
+        ),
+        Mistake(
+            "exponents read as parameters",
+            lambda *given: np.subtract(_lifetime_update(*given), 1),
+            "Both numbers are 1 too small: they are the exponents of the posterior's kernel.",
         ),
     ],
 )

@@ -19,26 +19,41 @@ def _blocks() -> Any:
     return data.load("michelson_light")["speed_km_s"].to_numpy().reshape(20, 5)
 
 
-@cache
-def _speed_forecasts(runs: int = 4, ddof: int = 0, of_mean: bool = False) -> Any:
-    """The plug-ins and the predictives, each a list with one forecast for each block."""
-    prior, seen = NormalInverseGamma(299_800, 0.01, 1, 50**2), _blocks()[:, :runs]
-    posteriors = [prior.update(block) for block in seen]
-    return (
-        [Normal(block.mean(), sigma=block.std(ddof=ddof)) for block in seen],
-        [each.marginal_mean() if of_mean else each.predictive() for each in posteriors],
-    )
+_PRIOR = NormalInverseGamma(299_800, 0.01, 1, 50**2)
 
 
 @cache
-def _at_fifth_run(method: str, **options: Any) -> Any:
+def _plug_ins(runs: int, spread: Callable[[Any], float]) -> tuple[Any, ...]:
+    return tuple(Normal(seen.mean(), sigma=spread(seen)) for seen in _blocks()[:, :runs])
+
+
+@cache
+def _posteriors(runs: int, carried: bool) -> tuple[NormalInverseGamma, ...]:
+    seen = _blocks()[:, :runs]
+    return tuple(_PRIOR.update(seen[0 if carried else i : i + 1].ravel()) for i in range(len(seen)))
+
+
+@cache
+def _at_fifth_run(
+    method: str,
+    runs: int = 4,
+    spread: Callable[[Any], float] = np.std,
+    forecast: Callable[[NormalInverseGamma], Any] = NormalInverseGamma.predictive,
+    carried: bool = False,
+) -> Any:
     """A method of each forecast at the held-out run: a row of plug-ins, and one of predictives."""
+    rows = _plug_ins(runs, spread), map(forecast, _posteriors(runs, carried))
     return np.array(
         [
             [getattr(each, method)(run) for each, run in zip(row, _blocks()[:, 4], strict=True)]
-            for row in _speed_forecasts(**options)
+            for row in rows
         ]
     )
+
+
+def _bell(posterior: NormalInverseGamma) -> Normal:
+    student = posterior.predictive()
+    return Normal(student.loc, sigma=student.scale)
 
 
 def _scores(**options: Any) -> Any:
@@ -52,19 +67,24 @@ def _hits(mass: float = 0.9, **options: Any) -> Any:
 def _wrong_forecasts(judge: Callable[..., Any]) -> list[Mistake]:
     return [
         Mistake(
-            "held-out run used in the fit",
-            partial(judge, runs=5),
-            "Your forecasts have seen the run that they are forecasting. Fit on four runs only.",
-        ),
-        Mistake(
             NO_NOISE,
-            partial(judge, of_mean=True),
+            partial(judge, forecast=NormalInverseGamma.marginal_mean),
             "Your second forecast is the posterior of the mean. You need that of the next run.",
         ),
         Mistake(
             "variance MLE with n − 1",
-            partial(judge, ddof=1),
+            partial(judge, spread=partial(np.std, ddof=1)),
             "Your plug-in's variance divides by N − 1. The maximum-likelihood one divides by N.",
+        ),
+        Mistake(
+            "variance passed as an sd",
+            partial(judge, spread=np.var),
+            "Your plug-in is far too wide. SciPy's scale is the sd, and not the variance.",
+        ),
+        Mistake(
+            "standard error used for the sd",
+            partial(judge, spread=lambda seen: np.std(seen) / 2),
+            "Your plug-in has the sd of an average of four runs. It is forecasting one run.",
         ),
         Mistake("pair in the wrong order", lambda: judge()[::-1], "The plug-in comes first."),
     ]
@@ -92,6 +112,32 @@ michelson_log_scores = ValueExercise(
             "Averaging the densities first forgives a forecast that called the outcome all but "
             "impossible. Take each logarithm first.",
         ),
+        Mistake(
+            "held-out run used in the fit",
+            partial(_scores, runs=5),
+            "Your forecasts have seen the run that they are forecasting. Fit on four runs only.",
+        ),
+        Mistake(
+            "prior not updated",
+            partial(_scores, forecast=lambda posterior: _PRIOR.predictive()),
+            "Your second forecast is the prior's. `update` returns a new belief, and leaves the "
+            "old one as it was.",
+        ),
+        Mistake(
+            "posterior carried between blocks",
+            partial(_scores, carried=True),
+            "Each block is a separate experiment. Start again from the prior.",
+        ),
+        Mistake(
+            "Normal used for the t",
+            partial(_scores, forecast=_bell),
+            "Your second forecast has the t's centre and scale, but not its heavy tails.",
+        ),
+        Mistake(
+            "densities averaged, with no log",
+            lambda: np.exp(_at_fifth_run("logpdf")).mean(axis=1),
+            "Those are average densities. The score is the average of their logarithms.",
+        ),
     ],
     rtol=1e-3,
 )
@@ -107,6 +153,18 @@ michelson_hits = ValueExercise(
             "shares given, not counts",
             lambda: _hits() / 20,
             "Those are the right shares. The exercise asks for numbers of blocks.",
+        ),
+        # The two slips give the same pair of counts, so one message covers both.
+        Mistake(
+            "95% intervals, or the fifth run in the fit",
+            partial(_hits, 0.95),
+            "Two slips give these counts. Check that your intervals hold 90%, and that each "
+            "forecast is fitted to four runs only.",
+        ),
+        Mistake(
+            "10% left in each tail",
+            partial(_hits, 0.8),
+            "Your intervals are too narrow. A 90% interval leaves 5% in each tail.",
         ),
     ],
 )
@@ -184,6 +242,36 @@ streak_p_value = FunctionExercise(
             "count given, not a share",
             lambda shots, replicates: len(replicates) * _p_value(shots, replicates),
             "That is a number of replicates. A p-value is their share of all the rows.",
+        ),
+        Mistake(
+            "last streak, not the longest",
+            partial(_p_value, statistic=lambda row: _streaks(row)[-1] if row[-1] else 0),
+            "You return the streak in progress at the end. Keep the best so far as well.",
+        ),
+        Mistake(
+            "first streak, not the longest",
+            partial(_p_value, statistic=lambda row: sum(_streaks(row)[:1])),
+            "You stop at the first streak. A later one may be longer.",
+        ),
+        Mistake(
+            "streaks counted, not measured",
+            partial(_p_value, statistic=lambda row: len(_streaks(row))),
+            "Your statistic is the number of streaks. It should be the length of the longest.",
+        ),
+        Mistake(
+            "longest streak of misses",
+            partial(_p_value, statistic=partial(_longest, of=(0,))),
+            "Your streaks are made of 0s. A hit is a 1.",
+        ),
+        Mistake(
+            "only ties counted",
+            partial(_p_value, compare=np.equal),
+            "A replicate with a longer streak than the real one should count too.",
+        ),
+        Mistake(
+            "columns taken for replicates",
+            lambda shots, replicates: _p_value(shots, replicates.T),
+            "You are walking down the columns. Each row is one replicated sequence.",
         ),
     ],
 )

@@ -1,6 +1,7 @@
 """Forecasts of measurements, counts and categories."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from math import exp
 from typing import Any
 
@@ -57,6 +58,62 @@ next_value_variance = FunctionExercise(
             lambda prior, noise, values: _doubt(prior, noise, [0]) + noise**2,
             "Each measurement adds its own precision. Where does their number come in?",
         ),
+        Mistake(
+            "noise added as an sd",
+            lambda prior, noise, values: _doubt(prior, noise, values) + noise,
+            "The doubt is right, but the noise has been added as an sd. Square it.",
+        ),
+        Mistake(
+            "doubt added as an sd",
+            lambda prior, noise, values: _doubt(prior, noise, values) ** 0.5 + noise**2,
+            "The noise is right, but the doubt has been added as an sd. Both should be variances.",
+        ),
+        Mistake(
+            "sum of the sds",
+            lambda prior, noise, values: _doubt(prior, noise, values) ** 0.5 + noise,
+            "That is a sum of sds. The question asks for a variance, and it is variances that add.",
+        ),
+        Mistake(
+            "precision added for the doubt",
+            lambda prior, noise, values: 1 / _doubt(prior, noise, values) + noise**2,
+            "Your forecast widens as data arrive. Turn the posterior's precision back into a "
+            "variance.",
+        ),
+        Mistake(
+            "sds used in the precisions",
+            lambda prior, noise, values: _doubt(prior**0.5, noise**0.5, values) + noise**2,
+            "A precision is one over a variance, and both arguments are sds.",
+        ),
+        Mistake(
+            "sds used as variances throughout",
+            lambda prior, noise, values: _doubt(prior**0.5, noise**0.5, values) + noise,
+            "prior_sd and noise_sd are standard deviations. Square them first.",
+        ),
+        Mistake(
+            "prior's sd not squared",
+            lambda prior, noise, values: _doubt(prior**0.5, noise, values) + noise**2,
+            "The prior's precision is one over the square of prior_sd.",
+        ),
+        Mistake(
+            "prior ignored",
+            lambda prior, noise, values: noise**2 * (1 + 1 / len(values)),
+            "Your doubt is that of the average alone. The prior adds some precision too.",
+        ),
+        Mistake(
+            "noise averaged away",
+            lambda prior, noise, values: _doubt(prior, noise, values) + noise**2 / len(values),
+            "The next measurement is a single one, and brings its noise in full.",
+        ),
+        Mistake(
+            "next value counted as seen",
+            lambda prior, noise, values: _doubt(prior, noise, [*values, 0]) + noise**2,
+            "Your precision counts one measurement too many. The next has not been made yet.",
+        ),
+        Mistake(
+            "values summed, not counted",
+            lambda prior, noise, values: 1 / (prior**-2 + sum(values) / noise**2) + noise**2,
+            "The precision depends on how many values there are, and not on what they are.",
+        ),
     ],
 )
 
@@ -65,6 +122,19 @@ def _counts(shape: float, rate: float, exposure: float) -> tuple[float, float, A
     forecast = Gamma(shape, rate=rate).predictive(exposure)
     return forecast.mean(), forecast.var(), forecast.pmf(0)
 
+
+def _one_replaced(position: int, value: Callable[..., float]) -> Callable[..., Any]:
+    """The right triple, but with `value(shape, rate, exposure)` in one place."""
+
+    def wrong(*given: float) -> list[float]:
+        triple = list(_counts(*given))
+        triple[position] = value(*given)
+        return triple
+
+    return wrong
+
+
+_variance_as, _zero_as = partial(_one_replaced, 1), partial(_one_replaced, 2)
 
 count_forecast = FunctionExercise(
     name="count_forecast",
@@ -87,23 +157,23 @@ count_forecast = FunctionExercise(
         ),
         Mistake(
             NO_DOUBT,
-            lambda a, b, t: (t * a / b, t * a / b, _counts(a, b, t)[2]),
+            _variance_as(lambda a, b, t: t * a / b),
             "The variance equals the mean only when the rate is known. Add the doubt.",
         ),
         Mistake(
             NO_NOISE,
-            lambda a, b, t: (t * a / b, t**2 * a / b**2, _counts(a, b, t)[2]),
+            _variance_as(lambda a, b, t: t**2 * a / b**2),
             "Your variance is that of the expected count. The count scatters around that too.",
         ),
         Mistake(
             "exposure not squared",
-            lambda a, b, t: (t * a / b, t * a / b + t * a / b**2, _counts(a, b, t)[2]),
+            _variance_as(lambda a, b, t: t * a / b + t * a / b**2),
             "Your variance treats the years as independent, but they share one unknown rate. What "
             "does multiplying r by the exposure do to its variance?",
         ),
         Mistake(
             "chance of zero plugged in",
-            lambda a, b, t: (*_counts(a, b, t)[:2], exp(-t * a / b)),
+            _zero_as(lambda a, b, t: exp(-t * a / b)),
             "The mean and the variance are right, but the last number is a Poisson's at one rate. "
             "Average it over the rates.",
         ),
@@ -117,6 +187,56 @@ count_forecast = FunctionExercise(
             "exposure ignored",
             lambda a, b, t: _counts(a, b, 1),
             "That is the forecast for a single year.",
+        ),
+        Mistake(
+            "sd given for the variance",
+            _variance_as(lambda *given: _counts(*given)[1] ** 0.5),
+            "The second number is the standard deviation. The exercise asks for the variance.",
+        ),
+        Mistake(
+            "exposure left out of the doubt",
+            _variance_as(lambda a, b, t: t * a / b + a / b**2),
+            "Your doubt is the variance of r. The expected count is r times the exposure.",
+        ),
+        Mistake(
+            "noise multiplied by the exposure twice",
+            _variance_as(lambda a, b, t: t**2 * (a / b + a / b**2)),
+            "Only the doubt grows as the square of the exposure. Each year brings its own noise.",
+        ),
+        Mistake(
+            "exposure left out of the mean",
+            _one_replaced(0, lambda a, b, t: a / b),
+            "The first number is the mean for one year.",
+        ),
+        Mistake(
+            "q flipped in the chance of zero",
+            _zero_as(lambda a, b, t: (t / (b + t)) ** a),
+            "In yours, a longer wait makes no events more likely. You have 1 − q in place of q.",
+        ),
+        Mistake(
+            "power left out of the chance of zero",
+            _zero_as(lambda a, b, t: b / (b + t)),
+            "The last number is q itself. The shape has a part to play.",
+        ),
+        Mistake(
+            "chance of zero for one year",
+            _zero_as(lambda a, b, t: (b / (b + 1)) ** a),
+            "The last number does not fall as the exposure grows.",
+        ),
+        Mistake(
+            "quiet years treated as independent",
+            _zero_as(lambda a, b, t: (b / (b + 1)) ** (a * t)),
+            "One quiet year is evidence of a low rate, and makes the next more likely to be quiet.",
+        ),
+        Mistake(
+            "chance of some events",
+            _zero_as(lambda *given: 1 - _counts(*given)[2]),
+            "The last number is the chance of at least one event.",
+        ),
+        Mistake(
+            "future exposure added to the rate",
+            lambda a, b, t: _counts(a, b + t, t),
+            "The future years have not been watched yet, so they do not update the belief.",
         ),
     ],
     atol=1e-9,
@@ -180,6 +300,53 @@ next_category_chances = FunctionExercise(
             "prior ignored",
             lambda draws, k, a: _smoothed(draws, k, 0, 0),
             "Those are the observed shares, which call an unseen category impossible.",
+        ),
+        Mistake(
+            "list cut short",
+            lambda draws, k, a: _smoothed(draws, max(draws) + 1, a, k * a),
+            "Your numbers are right, but they stop at the highest category seen. How long should "
+            "the list of counts be?",
+        ),
+        Mistake(
+            "α taken as 1",
+            lambda draws, k, a: _smoothed(draws, k, 1, k),
+            "That adds 1 to each count, whatever alpha is.",
+        ),
+        Mistake(
+            "α shared among the categories",
+            lambda draws, k, a: _smoothed(draws, k, a / k, a),
+            "Every category has the whole of alpha as its parameter.",
+        ),
+        Mistake(
+            "divided by the real draws only",
+            lambda draws, k, a: _smoothed(draws, k, a, 0),
+            "Your probabilities sum to more than 1. The imaginary draws belong in the total.",
+        ),
+        Mistake(
+            "α added to the total only",
+            lambda draws, k, a: _smoothed(draws, k, 0, k * a),
+            "Your probabilities sum to less than 1. Each count gains its own imaginary draws.",
+        ),
+        Mistake(
+            "parameters given for probabilities",
+            lambda draws, k, a: _smoothed(draws, k, a, 1 - len(draws)),
+            "Those are the posterior's parameters. Probabilities sum to 1.",
+        ),
+        Mistake(
+            "repeats counted once",
+            lambda draws, k, a: _next_category(sorted(set(draws)), k, a),
+            "A category drawn twice has gained only 1. `counts[draws] += 1` does that; "
+            "np.bincount does not.",
+        ),
+        Mistake(
+            "categories counted from 1",
+            lambda *given: np.roll(_next_category(*given), -1),
+            "Each probability is one place too early. The categories already count from 0.",
+        ),
+        Mistake(
+            "data ignored",
+            lambda draws, k, a: [1 / k] * k,
+            "That is the prediction before any draw.",
         ),
     ],
 )

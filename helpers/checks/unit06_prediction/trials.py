@@ -1,7 +1,7 @@
 """Forecasts of future trials from a Beta, and a decision made with one."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from math import prod
 from typing import Any
 
@@ -60,9 +60,34 @@ bent_coin_next = ValueExercise(
             lambda: 1 / 2,
             "That is the prediction before any toss. Update the prior first.",
         ),
+        Mistake(
+            "imaginary head left out",
+            lambda: 8 / 22,
+            "The prior's two imaginary tosses are in your denominator. One of them is a head.",
+        ),
+        Mistake(
+            "imaginary tosses left out of the total",
+            lambda: 9 / 20,
+            "The prior's imaginary head is on top. Its tosses belong underneath as well.",
+        ),
+        Mistake(
+            "Beta(2, 2) taken as flat",
+            lambda: 10 / 24,
+            "That starts from Beta(2, 2), which is a hump. Which Beta is level?",
+        ),
+        Mistake(
+            "odds given",
+            lambda: 9 / 13,
+            "That is heads against tails. A probability is heads out of all the tosses.",
+        ),
     ],
     rtol=1.5e-3,
 )
+
+
+def _run(alpha: float, beta: float, steps: range) -> float:
+    return prod((alpha + i) / (alpha + beta + i) for i in steps)
+
 
 success_run_chance = FunctionExercise(
     name="success_run_chance",
@@ -91,13 +116,58 @@ success_run_chance = FunctionExercise(
         ),
         Mistake(
             "updated one trial early",
-            lambda a, b, m: prod((a + i + 1) / (a + b + i + 1) for i in range(m)),
+            lambda a, b, m: _run(a, b, range(1, m + 1)),
             "Each trial is being counted before it is predicted. What should a run of 1 give?",
         ),
         Mistake(
             "only the last trial predicted",
             lambda a, b, m: (a + m - 1) / (a + b + m - 1),
             "That is the chance of the last success, given all the others. They must happen too.",
+        ),
+        Mistake(
+            "one trial too few",
+            lambda a, b, m: _run(a, b, range(m - 1)),
+            "Your product is one factor short. What should a run of 1 give?",
+        ),
+        Mistake(
+            "one trial too many",
+            lambda a, b, m: _run(a, b, range(m + 1)),
+            "Your product has one factor too many. What should a run of 1 give?",
+        ),
+        Mistake(
+            "first trial left out",
+            lambda a, b, m: _run(a, b, range(1, m)),
+            "Your product starts at the second trial. The first must succeed too.",
+        ),
+        Mistake(
+            "only the first trial predicted",
+            lambda a, b, m: a / (a + b),
+            "That is the chance of one success, whatever the length of the run.",
+        ),
+        Mistake(
+            "chances added",
+            lambda a, b, m: sum((a + i) / (a + b + i) for i in range(m)),
+            "A longer run should be less likely. The chain rule multiplies.",
+        ),
+        Mistake(
+            "run of failures",
+            lambda a, b, m: _run(b, a, range(m)),
+            "That is the chance that every trial fails. Which parameter counts successes?",
+        ),
+        Mistake(
+            "both parameters updated",
+            lambda a, b, m: prod((a + i) / (a + b + 2 * i) for i in range(m)),
+            "A success raises α and leaves β alone.",
+        ),
+        Mistake(
+            "flat prior added",
+            lambda a, b, m: _run(a + 1, b + 1, range(m)),
+            "The parameters already hold the whole belief. Add nothing to them at the start.",
+        ),
+        Mistake(
+            "normaliser dropped",
+            lambda a, b, m: scipy.special.beta(a + m, b),
+            "You have averaged over the Beta's kernel, whose area is not 1.",
         ),
     ],
     atol=1e-10,
@@ -110,6 +180,13 @@ def _tail(alpha: float, beta: float, trials: int, at_least: int) -> Any:
 
 def _binomial_tail(rate: float, trials: int, at_least: int) -> Any:
     return scipy.special.bdtrc(at_least - 1, trials, rate)
+
+
+def _tail_by_formula(a: float, b: float, m: int, k: int, ways: Callable[..., Any]) -> Any:
+    """The lecture's sum, with `ways(trials, counts)` for the binomial coefficient."""
+    counts = np.arange(k, m + 1)
+    log_ratio = scipy.special.betaln(a + counts, b + m - counts) - scipy.special.betaln(a, b)
+    return np.sum(ways(m, counts) * np.exp(log_ratio))
 
 
 def _tail_probe(rng: np.random.Generator) -> Probe:
@@ -166,6 +243,34 @@ predictive_tail = FunctionExercise(
             "That is the chance that θ itself passes the threshold. Even at a known rate the "
             "count would vary, and you have left that noise out.",
         ),
+        Mistake(
+            "binomial coefficient overflows",
+            partial(_tail_by_formula, ways=lambda m, k: scipy.special.comb(m, k)),
+            "With thousands of trials the binomial coefficient overflows, and the Beta function "
+            "underflows. Add their logarithms, and only then exponentiate.",
+        ),
+        Mistake(
+            "binomial coefficient dropped",
+            partial(_tail_by_formula, ways=lambda m, k: 1),
+            "Each of your terms is for one particular sequence. How many sequences give that "
+            "count?",
+        ),
+        Mistake(
+            "plug-in, and threshold left out",
+            lambda a, b, m, k: _binomial_tail(a / (a + b), m, k + 1),
+            "Two things: a binomial leaves out the doubt about θ, and sf leaves out the threshold "
+            "itself.",
+        ),
+        Mistake(
+            "one count too many",
+            lambda a, b, m, k: _tail(a, b, m, k - 1),
+            "Your tail starts one count below the threshold.",
+        ),
+        Mistake(
+            "parameters in the wrong order",
+            lambda a, b, m, k: _tail(b, a, m, k),
+            "That counts the customers who stay. SciPy's order is the trials, then α, then β.",
+        ),
     ],
     atol=1e-8,
 )
@@ -221,13 +326,25 @@ simulate_churners = FunctionExercise(
             lambda a, b, m, n, rng: rng.binomial(m, rng.beta(a, b, n)) / m,
             "Those are proportions. Return the number of churners in each future.",
         ),
+        Mistake(
+            "stayers counted",
+            lambda a, b, m, n, rng: rng.binomial(m, rng.beta(b, a, n)),
+            "Those are the customers who stay. Check the order of α and β, and the direction of <.",
+        ),
+        Mistake(
+            "one customer in each future",
+            lambda a, b, m, n, rng: rng.binomial(1, a / (a + b), n),
+            "Each of your futures holds one customer. It should hold `trials` of them.",
+        ),
     ],
     rtol=0.06,
 )
 
 
-def _best_sale(turned_away: Callable[[int], float]) -> tuple[int, float]:
-    sales = [(sold, 30 * sold - 200 * turned_away(sold)) for sold in range(40, 61)]
+def _best_sale(
+    turned_away: Callable[[int], float], price: float = 30, charge: float = 200
+) -> tuple[int, float]:
+    sales = [(sold, price * sold - charge * turned_away(sold)) for sold in range(40, 61)]
     return max(sales, key=lambda sale: sale[1])
 
 
@@ -237,6 +354,10 @@ def _overflow(sold: int) -> Any:
     return Beta(9, 3).predictive(sold).sf(np.arange(40, 61))
 
 
+def _turned_away(sold: int) -> Any:
+    return _overflow(sold).sum()
+
+
 def _plug_in_sale(rate: float) -> tuple[int, float]:
     return _best_sale(lambda sold: sum(_binomial_tail(rate, sold, k + 1) for k in range(40, sold)))
 
@@ -244,7 +365,7 @@ def _plug_in_sale(rate: float) -> tuple[int, float]:
 workshop_tickets = ValueExercise(
     name="workshop_tickets",
     title="11. How many tickets?",
-    reference=lambda: _best_sale(lambda sold: _overflow(sold).sum()),
+    reference=lambda: _best_sale(_turned_away),
     mistakes=[
         Mistake(PLUG_IN, lambda: _plug_in_sale(_mode(9, 3)), _ONE_RATE),
         Mistake("posterior mean plugged in", lambda: _plug_in_sale(9 / 12), _TOO_NARROW),
@@ -264,6 +385,45 @@ workshop_tickets = ValueExercise(
             lambda: _best_sale(lambda sold: sold * 9 / 12 - 40),
             "When fewer than 40 come, your number turned away is negative, and pays him £200 a "
             "seat. It should be zero.",
+        ),
+        Mistake(
+            "only those who come pay",
+            lambda: _best_sale(_turned_away, price=30 * 9 / 12),
+            "He keeps the price of every ticket, whether or not its holder comes.",
+        ),
+        Mistake(
+            "ticket refunded as well",
+            lambda: _best_sale(_turned_away, charge=230),
+            "He keeps the £30 even from someone who is turned away.",
+        ),
+        Mistake(
+            "fortieth person turned away",
+            lambda: _best_sale(
+                lambda sold: _turned_away(sold) + Beta(9, 3).predictive(sold).sf(39)
+            ),
+            "When exactly 40 come, everyone has a seat.",
+        ),
+        Mistake(
+            "first person over is seated",
+            lambda: _best_sale(lambda sold: _overflow(sold)[1:].sum()),
+            "When 41 come, one of them has no seat.",
+        ),
+        Mistake(
+            "every extra ticket charged for",
+            lambda: _best_sale(lambda sold: (sold - 40) * _overflow(sold)[0]),
+            "When the room overflows he pays for those who came and found no seat, not for every "
+            "extra ticket.",
+        ),
+        Mistake(
+            "costs left out of the income",
+            lambda: (best := _best_sale(_turned_away)[0], 30 * best),
+            "The number of tickets is right, but the income is before the expected costs.",
+        ),
+        Mistake(
+            "everyone taken to come",
+            lambda: (40, 1200),
+            "That is best only if every ticket holder comes. How likely is a 41st ticket to cost "
+            "him anything?",
         ),
     ],
     rtol=5e-4,
