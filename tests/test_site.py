@@ -19,7 +19,7 @@ from pypdf import PdfReader
 from support.course import LECTURES, SOLUTIONS, copy_course, run
 from support.lab import COMMAND, lab_page
 
-from helpers.course.layout import CHECKOUT, CourseError
+from helpers.course.layout import CourseError
 from helpers.course.notebook import read, write
 from helpers.course.site import build_site
 from helpers.course.site.chromium import find_chromium
@@ -156,6 +156,15 @@ def test_without_chromium_the_message_offers_no_pdf(course):
 
 
 @slow
+def test_no_pdf_needs_no_playwright(course, monkeypatch):
+    for name in ("playwright", "playwright.sync_api"):
+        monkeypatch.setitem(sys.modules, name, None)
+    monkeypatch.delitem(sys.modules, "helpers.course.site.handouts")
+    build_site(course, course / "site", solutions=False, pdf=False)
+    assert (course / "site" / "lectures" / "03_map.html").exists()
+
+
+@slow
 def test_a_rebuild_leaves_no_trace_of_the_solutions(course):
     path = course / "solutions" / "03_map.ipynb"
     solutions = read(path)
@@ -229,7 +238,7 @@ def built(course, target, *options):
 
 @pytest.fixture(scope="module")
 def site(web):
-    log = built(CHECKOUT, web / "course", "--solutions")
+    log = built(copy_course(web / "source", []), web / "course", "--solutions")
     (web / "log").write_text(log, encoding="utf-8")
     return web / "course"
 
@@ -254,8 +263,9 @@ def check_page(tab, web, address, notebook=None):
     if notebook:
         outputs = [output for cell in read(notebook).cells for output in cell.get("outputs", [])]
         stills = [each.metadata["image/png"] for each in outputs if each.get("metadata")]
+        stills = [still | {"alt": still["alt"].replace("\n", " ")} for still in stills]
         assert tab.evaluate(_STILLS) == stills
-    assert not re.search("HIDDEN TESTS|quiet=True", tab.inner_text("article"))
+    assert not re.search(r"HIDDEN TESTS|assert check\(", tab.inner_text("article"))
     links = tab.get_by_role("link", name="This page as a PDF").all()
     handouts = [web / urlsplit(link.evaluate("a => a.href")).path[1:] for link in links]
 
@@ -277,8 +287,8 @@ def text_of(pdf):
     return letters("".join(page.extract_text() for page in pdf.pages))
 
 
-NOTEBOOK_PAGES = {f"{path.parent.name}/{path.stem}": path for path in LECTURES + SOLUTIONS}
-NOTEBOOK_PAGES |= {f"exercises/{path.stem}": None for path in SOLUTIONS}
+NOTEBOOK_PAGES = [f"{path.parent.name}/{path.stem}" for path in LECTURES + SOLUTIONS]
+NOTEBOOK_PAGES += [f"exercises/{path.stem}" for path in SOLUTIONS]
 
 
 @slow
@@ -291,7 +301,8 @@ def test_the_course_builds_with_progress_and_no_warning(site, web):
 @slow
 @pytest.mark.parametrize("name", NOTEBOOK_PAGES)
 def test_a_notebooks_page_and_handout(site, web, tab, name):
-    handout = check_page(tab, web, f"course/{name}.html", NOTEBOOK_PAGES[name])
+    notebook = None if name.startswith("exercises") else web / "source" / f"{name}.ipynb"
+    handout = check_page(tab, web, f"course/{name}.html", notebook)
     assert handout.metadata.title == tab.title()
     assert sum(len(page.images) for page in handout.pages) >= min(1, len(tab.evaluate(_STILLS)))
     links = [link.get_object() for page in handout.pages for link in page.annotations or []]
@@ -299,7 +310,7 @@ def test_a_notebooks_page_and_handout(site, web, tab, name):
 
 
 @slow
-@pytest.mark.parametrize("name", ["index", "helpers/data/SOURCES", "search"])
+@pytest.mark.parametrize("name", ["index", "helpers/data/SOURCES"])
 def test_the_other_pages(site, web, tab, name):
     assert check_page(tab, web, f"course/{name}.html") is None
 

@@ -10,7 +10,6 @@ def build_site(root: Path, target: Path, *, solutions: bool, pdf: bool) -> None:
     """Build the course at `root` into `target`, which changes only once the site is complete."""
     require("sphinx", "myst_nb", "sphinx_book_theme", "nbclassic", *(["playwright"] if pdf else []))
     from helpers.course.site.chromium import open_chromium
-    from helpers.course.site.handouts import print_handouts
     from helpers.course.site.pages import write_pages
     from helpers.course.site.publish import earlier_site, publish
     from helpers.course.site.render import render
@@ -26,7 +25,9 @@ def build_site(root: Path, target: Path, *, solutions: bool, pdf: bool) -> None:
         pages = write_pages(root, source, solutions=solutions, pdf=pdf)
         handouts = {page.name: page.handout for page in pages} if pdf else {}
         render(source, site, handouts)
-        if handouts:
+        if pdf:
+            from helpers.course.site.handouts import print_handouts
+
             print_handouts(site, handouts)
         publish(site, target)
     print(f"Built {target / 'index.html'}, {'WITH' if solutions else 'without'} solutions.")
