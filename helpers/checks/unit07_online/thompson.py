@@ -28,7 +28,12 @@ def _offer_means(alphas: Numbers, betas: Numbers) -> Any:
 
 
 def _shares(offers: Any, alphas: Numbers, betas: Numbers, customers: int, *_: Any) -> Any:
-    """The share who get each offer, or None if there is not one offer for each customer."""
+    """The share who get each offer, or None if there is not one offer for each customer.
+
+    An answer with one number for each offer is reduced to its length, so that it can be named.
+    """
+    if offers.shape == (len(alphas),):
+        return len(offers)
     if offers.shape != (customers,):
         return None
     return [np.mean(offers == offer) for offer in range(len(alphas))]
@@ -86,6 +91,12 @@ thompson_mailing = FunctionExercise(
             "draw returned, not its offer",
             lambda *given: _draws(*given).max(axis=1),
             "Those are the winning draws. Return which offer each came from.",
+        ),
+        Mistake(
+            "one number for each offer",
+            lambda *given: _draws(*given).argmax(axis=0),
+            "You return as many numbers as there are offers, and each customer needs one. If you "
+            "made a table of draws, along which axis do one customer's draws lie?",
         ),
         Mistake(
             "equal shares",

@@ -1,6 +1,7 @@
 """Exercises 1 to 3, 5 and 6: updating a Beta belief."""
 
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -187,6 +188,11 @@ def _news(totals: Numbers) -> Any:
     return np.diff(totals, prepend=0)
 
 
+def _totals_less_last_change(totals: Numbers) -> Any:
+    """What is absorbed if each reading is compared with the last change, not the last reading."""
+    return np.cumsum(list(accumulate(totals, lambda change, total: total - change)))
+
+
 dashboard_posteriors = FunctionExercise(
     name="dashboard_posteriors",
     title="3. Find the bug",
@@ -238,6 +244,14 @@ dashboard_posteriors = FunctionExercise(
             lambda a, b, ks, ns: _added(a, b, np.cumsum(ks), ns),
             "The customers are counted once, but the number of churners is a running total as "
             "well.",
+        ),
+        Mistake(
+            "last change kept, not last reading",
+            lambda a, b, ks, ns: _added(
+                a, b, _totals_less_last_change(ks), _totals_less_last_change(ns)
+            ),
+            "The first two evenings are right. After that you subtract the previous evening's "
+            "newcomers only. Which customers has the belief already absorbed?",
         ),
         Mistake(
             "first reading lost",

@@ -261,6 +261,12 @@ ridge_with_intercept = FunctionExercise(
         ),
         *_wrong_penalties(_with_intercept),
         Mistake(
+            "intercept held at zero",
+            lambda *given: np.r_[0, _ridge(*given)],
+            "Your intercept is always zero, as it would be under an infinite penalty. It is the "
+            "flat prior's sd that is infinite. Does a wider prior raise the penalty or lower it?",
+        ),
+        Mistake(
             "last weight set free",
             partial(_one_set_free, free=-1),
             "You have freed the last weight. Where in the array is the intercept?",
