@@ -81,7 +81,7 @@ def test_a_coincidence_names_no_mistake(constant):
 @pytest.mark.parametrize(
     ("name", "answer", "slip"),
     [
-        ("two_heads", 1 - 0.189, "the opposite event"),
+        ("two_heads", 1 - 0.189, "complement given"),
         ("two_heads", 18.9, "percentage given for a proportion"),
         ("two_heads", math.log(0.189), "left as a logarithm"),
         ("best_x", -0.75, "sign reversed"),

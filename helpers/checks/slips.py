@@ -21,9 +21,9 @@ SLIPS = [
         "The numbers are in the wrong order. Reread which one the question wants first.",
     ),
     Mistake(
-        "the opposite event",
+        "complement given",
         lambda right: np.where((right >= 0) & (right <= 1), 1 - right, np.inf),
-        "This is the share or probability of everything else. Which side is asked for?",
+        "This counts what is left over from 1. Which side, event or weight is asked for?",
     ),
     Mistake(
         "ratio upside down",
