@@ -10,9 +10,9 @@ from scipy import special
 from helpers import data
 from helpers.explore import Explorer, choice, slider, steps, switch
 from helpers.inference import Beta
+from helpers.inference.inputs import Array
 from helpers.plots import (
     LIKELIHOOD,
-    MAP,
     MEAN,
     MLE,
     POSTERIOR,
@@ -26,7 +26,7 @@ from helpers.plots import (
     new_panels,
     percent,
 )
-from helpers.plots.unit12_learning_the_prior import Array, log_axis
+from helpers.plots.unit12_learning_the_prior import log_axis
 
 _AT_BATS = 45
 
@@ -44,13 +44,14 @@ def pooling_the_batters() -> Explorer:
     later = (batters["rest_hits"] / batters["rest_at_bats"]).to_numpy()
     rows = np.arange(len(early))[::-1]
     season: Style = {
-        "color": SERIES[0]["color"],
+        "color": SERIES[2]["color"],
+        "markeredgewidth": 1.8,
         "marker": "x",
         "linestyle": "none",
         "markersize": 7,
     }
     raw: Style = MLE | {"markersize": 7}
-    shrunk: Style = MAP | {"markersize": 6}
+    shrunk: Style = MEAN | {"markersize": 6}
 
     def setup() -> Axes:
         ax = new_axes(
@@ -63,7 +64,12 @@ def pooling_the_batters() -> Explorer:
         ax.set_yticks(rows, [name.split()[-1] for name in batters["player"]], fontsize=10)
         percent(ax.xaxis)
         ax.plot(early, rows, **raw)
-        key = {"first 45": raw, "estimate": MAP, "prior mean": PRIOR, "rest of season": season}
+        key = {
+            "first 45": raw,
+            "posterior mean": shrunk,
+            "prior mean": PRIOR,
+            "rest of season": season,
+        }
         legend(ax, key)
         return ax
 
@@ -71,7 +77,7 @@ def pooling_the_batters() -> Explorer:
         kept = _AT_BATS / (_AT_BATS + strength)
         estimates = mean + kept * (early - mean)
         ax.axvline(mean, **PRIOR | {"linewidth": 1.5})
-        ax.hlines(rows, early, estimates, color=MAP["color"], linewidth=1)
+        ax.hlines(rows, early, estimates, color=MEAN["color"], linewidth=1)
         ax.plot(estimates, rows, **shrunk)
         readout = f"Share kept {kept:.2f}. Clemente {estimates[0]:.1%}, Alvis {estimates[-1]:.1%}."
         if not reveal:
@@ -294,7 +300,7 @@ def price_of_vagueness() -> Explorer:
 
     def setup() -> Axes:
         ax = new_axes(
-            "The same data can favour either model, according to the rival's prior",
+            "The Bayes factor depends heavily on the rival's prior",
             ylabel="Bayes factor, uneven : even",
             yscale="log",
             ylim=(1e-3, 1e3),

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from helpers.inference import Beta
+from helpers.inference.inputs import Array
 from helpers.plots import (
     DATA,
     LIKELIHOOD,
@@ -27,8 +28,6 @@ from helpers.plots import (
     new_panels,
     percent,
 )
-
-Array = NDArray[np.float64]
 
 _PALE: Style = {"facecolor": "#D5D5D5"}
 
@@ -62,7 +61,7 @@ def evidence_is_a_bet(hits: NDArray[np.int64], at_bats: int, mean: float) -> Pic
         ax,
         f"A histogram of the players' hits, from {hits.min()} to {hits.max()}. The prediction of "
         "a prior of strength 500 covers about that range. That of strength 5 is spread from 0 "
-        "to beyond 30, and is less than half as high where the players are.",
+        "to beyond 30, and is less than half as high in the middle of their range.",
     )
 
 

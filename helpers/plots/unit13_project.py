@@ -65,7 +65,7 @@ def short_names(names: Sequence[str]) -> list[str]:
 def draw_intervals(ax: Axes, lows: ArrayLike, highs: ArrayLike, style: Style) -> None:
     """A level line in each row, all as one artist."""
     ends = np.column_stack([lows, highs, np.full(np.shape(lows), np.nan)])
-    ax.plot(ends.ravel(), np.repeat(np.arange(len(ends)), 3), **style)
+    ax.plot(ends.ravel(), np.repeat(np.arange(len(ends)), 3), solid_capstyle="butt", **style)
 
 
 def _draw_points(ax: Axes, shares: ArrayLike, style: Style, drop: float = 0) -> None:

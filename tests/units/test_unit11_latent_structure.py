@@ -15,6 +15,7 @@ from sklearn.mixture import GaussianMixture
 from support.printed import printed
 
 from helpers import data
+from helpers.checks import catalogue
 from helpers.course.layout import CHECKOUT
 from helpers.course.notebook import read
 from helpers.explore import unit11_latent_structure as explore
@@ -178,6 +179,18 @@ def test_baum_welch_against_hmmlearn(lecture, x, settings, steps, line):
     expected = theirs.transmat_, theirs.means_.ravel(), theirs.covars_.ravel() ** 0.5
     assert_within(1e-8, *zip(lecture.fit_hmm(x, start, prior, steps)[0], expected, strict=True))
     assert line.format(*theirs.transmat_[:, 0]) in printed(LECTURE)
+
+
+def test_the_sheets_m_step_against_hmmlearn():
+    x, gamma = np.array([2.1, 4.4, 2.9, 3.2, 1.8, 4.0]), 2.5
+    transitions, means, sds = np.array([[0.2, 0.8], [0.6, 0.4]]), np.array([2.0, 4]), np.ones(2)
+    pairs = np.zeros((len(x) - 1, 2, 2))
+    for path in map(np.array, product([0, 1], repeat=len(x))):
+        joint = transitions[path[:-1], path[1:]].prod() * stats.norm.pdf(x, means[path]).prod()
+        pairs[np.arange(len(pairs)), path[:-1], path[1:]] += joint
+    ours = catalogue()["hmm_m_step"].reference(x, pairs / pairs[0].sum(), gamma)
+    theirs = hmmlearn_model(transitions, means, sds, n_iter=1, transmat_prior=gamma).fit(x[:, None])
+    assert_within(1e-10, *zip(ours, [theirs.transmat_, theirs.means_.ravel()], strict=True))
 
 
 def test_100_000_steps_do_not_underflow(lecture):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from statistics import NormalDist
 from typing import Any
 
@@ -50,6 +50,27 @@ two_acceptance_chances = ValueExercise(
             lambda: (1, math.exp(_LEFT - _HERE)),
             "Check the order, and which move is uphill: −1202.8 is higher than −1204.9.",
         ),
+        Mistake(
+            "logarithms to base 10",
+            lambda: (10 ** (_LEFT - _HERE), 1),
+            "The logarithms are natural ones, so undo them with exp.",
+        ),
+        Mistake(
+            "share of the two heights",
+            lambda: 1 / (1 + np.exp([_HERE - _LEFT, _HERE - _RIGHT])),
+            "You have divided by the total of the two heights. Metropolis divides by the present "
+            "one.",
+        ),
+        Mistake(
+            "differences given for chances",
+            lambda: (_LEFT - _HERE, _RIGHT - _HERE),
+            "Those are the logarithms of the two ratios. Undo the logarithm, and remember the cap.",
+        ),
+        Mistake(
+            "both moves taken as downhill",
+            lambda: np.exp([_LEFT - _HERE, _HERE - _RIGHT]),
+            "The first is right. Is −1202.8 above −1203.4, or below it?",
+        ),
     ],
     rtol=3e-3,
 )
@@ -68,6 +89,11 @@ def _moves(heights: Array, ring: bool = True) -> Array:
 
 def _with_stays(moves: Array) -> Array:
     return moves + np.diag(1 - moves.sum(axis=1))
+
+
+def _by_rule(accept: Callable[[Array, Array], Any], heights: Array) -> Array:
+    """The matrix when a move is accepted with probability accept(here, there)."""
+    return _with_stays((_flows(heights) > 0) * accept(heights[:, None], heights) / 2)
 
 
 ring_transitions = FunctionExercise(
@@ -103,6 +129,39 @@ ring_transitions = FunctionExercise(
             lambda q: _with_stays(_moves(q, ring=False)),
             "Your walker cannot pass between the last place and the first. They are neighbours.",
         ),
+        Mistake(
+            "rows rescaled",
+            lambda q: _moves(q) / _moves(q).sum(axis=1, keepdims=True),
+            "Rescaling makes the walker try again until it moves. After a rejection it stays put.",
+        ),
+        Mistake(
+            "no proposal chance, and no stays",
+            lambda q: 2 * _moves(q),
+            "Those are the chances of accepting. A move must be proposed first, and a walker who "
+            "does not move stays.",
+        ),
+        Mistake(
+            "heights read as logarithms",
+            lambda q: _with_stays(_moves(np.exp(q))),
+            "The heights are q itself, not log q, so the rule needs their ratio.",
+        ),
+        Mistake(
+            "share of the two heights",
+            partial(_by_rule, lambda here, there: there / (here + there)),
+            "That rule also balances the flows, but it is not Metropolis, which accepts every "
+            "uphill move.",
+        ),
+        Mistake(
+            "cap applied after the half",
+            partial(_by_rule, lambda here, there: np.minimum(there / here, 2)),
+            "The cap belongs on the chance of accepting. Multiply by the chance of proposing "
+            "afterwards.",
+        ),
+        Mistake(
+            "downhill always refused",
+            partial(_by_rule, lambda here, there: there >= here),
+            "A walker who only climbs is an optimiser. Metropolis sometimes accepts a lower place.",
+        ),
     ],
 )
 
@@ -136,7 +195,7 @@ def _shares(chain: Array, log_density: Any, start: float, step: float, draws: in
     )
 
 
-@lru_cache(maxsize=6)  # several mistakes share a chain
+@lru_cache(maxsize=8)  # several mistakes share a chain
 def _log_chain(
     log_density: Any, start: float, step: float, draws: int, power: int, seed: int
 ) -> Array:
@@ -175,7 +234,7 @@ _NO_REPEATS = "Your chain never repeats a value. What should it record after a r
 
 multiplying_chain = FunctionExercise(
     name="multiplying_chain",
-    title="6. Find the bugs",
+    title="6(b). Find the bugs",
     reference=_walk(),
     probes=[_chain_probe(0, 1), _chain_probe(1, 2)],
     random_probe=lambda rng: _chain_probe(int(rng.integers(2)), int(rng.integers(2**32))),
@@ -200,6 +259,12 @@ multiplying_chain = FunctionExercise(
             "logarithms returned",
             lambda *probe: np.log(_walk()(*probe)),
             "Those look like draws of log r. Walking on that scale is fine, but convert back.",
+        ),
+        Mistake(
+            "correction applied twice",
+            _walk(2),
+            "Your draws are too large. The stretching factor of a walk on log r and the Hastings "
+            "ratio are the same correction, so use only one.",
         ),
     ],
     rtol=0,

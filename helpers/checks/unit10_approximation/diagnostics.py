@@ -70,6 +70,27 @@ batch_means_error = FunctionExercise(
             lambda chain, m: _batch_error(chain, len(chain) // m),
             "`batches` is how many batches there are, not how many draws each one holds.",
         ),
+        Mistake(
+            "divided by the count, not its root",
+            lambda chain, m: _batch_error(chain, m) / np.sqrt(m),
+            "Averaging m numbers divides the variance by m, and so the sd by only √m.",
+        ),
+        Mistake(
+            "divided by the root of a batch's length",
+            lambda chain, m: _batch_error(chain, m) * m / np.sqrt(len(chain)),
+            "The batches' length is already in their means. How many means are you averaging?",
+        ),
+        Mistake(
+            "sd of the draws, not of the means",
+            lambda chain, m: chain.std(ddof=1) / np.sqrt(m),
+            "That takes each batch to be worth a single draw. Measure how much the batch means "
+            "vary.",
+        ),
+        Mistake(
+            "one fewer batch in the root",
+            lambda chain, m: _batch_error(chain, m) * np.sqrt(m / (m - 1)),
+            "ddof=1 has already made the correction. The average is of all the batches.",
+        ),
     ],
 )
 
@@ -78,13 +99,17 @@ def _halves(chains: Array) -> Array:
     return chains.reshape(2 * len(chains), -1)
 
 
-def _variant(ddof: int = 1, stretch: int = 1) -> Callable[[Array], float]:
-    """Split R-hat with another divisor in its variances, or another length in (S − 1)/S."""
+def _variant(
+    ddof: tuple[int, int] = (1, 1),
+    stretch: float = 1,
+    between: Callable[[float, int], float] = lambda ratio, length: ratio,
+) -> Callable[[Array], float]:
+    """Split R-hat with other divisors in W and B, another S in (S − 1)/S, or another B/W."""
 
     def statistic(chains: Array) -> float:
         halves = _halves(chains)
-        ratio = halves.mean(axis=1).var(ddof=ddof) / halves.var(axis=1, ddof=ddof).mean()
-        return np.sqrt(1 - 1 / (stretch * halves.shape[1]) + ratio)
+        ratio = halves.mean(axis=1).var(ddof=ddof[1]) / halves.var(axis=1, ddof=ddof[0]).mean()
+        return np.sqrt(1 - 1 / (stretch * halves.shape[1]) + between(ratio, halves.shape[1]))
 
     return statistic
 
@@ -114,7 +139,7 @@ split_r_hat = FunctionExercise(
         ),
         Mistake(
             "variance without ddof=1",
-            _variant(ddof=0),
+            _variant(ddof=(0, 0)),
             "W and B are sample variances, which divide by one less than the number of values.",
         ),
         Mistake(
@@ -131,6 +156,43 @@ split_r_hat = FunctionExercise(
             "first halves thrown away",
             lambda chains: r_hat(_halves(chains)[1::2]),
             "You have kept only the second halves. To see a drift you need both.",
+        ),
+        Mistake(
+            "W without ddof=1",
+            _variant(ddof=(0, 1)),
+            "B is right, but W averages sample variances too.",
+        ),
+        Mistake(
+            "B without ddof=1",
+            _variant(ddof=(1, 0)),
+            "W is right, but B is a sample variance too.",
+        ),
+        Mistake(
+            "(S − 1)/S left out",
+            _variant(stretch=np.inf),
+            "In the numerator, W is multiplied by a factor just below 1.",
+        ),
+        Mistake(
+            "B multiplied by the length",
+            _variant(between=lambda ratio, length: ratio * length),
+            "Some books multiply B by S and divide again later. The lecture's B is simply the "
+            "variance of the means.",
+        ),
+        Mistake(
+            "B divided by the length",
+            _variant(between=lambda ratio, length: ratio / length),
+            "The lecture's B is the variance of the means, which needs no further division by S.",
+        ),
+        Mistake(
+            "each half judged apart",
+            lambda chains: np.mean([r_hat(half) for half in np.hsplit(chains, 2)]),
+            "You compare early with early and late with late, which hides a shared drift. Put all "
+            "the halves into one table.",
+        ),
+        Mistake(
+            "second halves thrown away",
+            lambda chains: r_hat(_halves(chains)[::2]),
+            "You have kept only the first halves. To see a drift you need both.",
         ),
     ],
 )

@@ -76,6 +76,39 @@ averaged_ring_tail = FunctionExercise(
             "That is the share of draws whose expected count is high enough. Even with w known, "
             "the real count is random.",
         ),
+        Mistake(
+            "at most, not at least",
+            lambda w, x, n, m: 1 - _tail(w, x, n, m + 1),
+            "That is the chance of `at_least` or fewer. Which tail is wanted?",
+        ),
+        Mistake(
+            "draws not averaged",
+            lambda w, x, n, m: [_tail(row, x, n, m) for row in w],
+            "Those are the forecasts of the separate draws. The predictive is their average.",
+        ),
+        Mistake(
+            "draws added, not averaged",
+            lambda w, x, n, m: len(w) * _tail(w, x, n, m),
+            "Each draw has an equal share of the mass, and the shares add up to 1.",
+        ),
+        Mistake(
+            "particular rings chosen",
+            lambda w, x, n, m: np.mean(sigmoid(w @ x) ** m),
+            "That is the chance that some named rings all suffer. Any of the rings may be the "
+            "ones.",
+        ),
+        Mistake(
+            "binomial coefficient left out",
+            lambda w, x, n, m: sum(
+                _chance(sigmoid(w @ x), n, range(k, k + 1)) / comb(n, k) for k in range(m, n + 1)
+            ),
+            "Each count can happen in several ways, according to which rings suffer.",
+        ),
+        Mistake(
+            "log-odds' sign reversed",
+            lambda w, x, n, m: _tail(-w, x, n, m),
+            "You have counted the unharmed rings. The risk rises with the log-odds.",
+        ),
     ],
 )
 
@@ -138,6 +171,21 @@ troubled_launch_risks = ValueExercise(
             "the two days swapped",
             lambda: _risks()[::-1],
             "The numbers are right, but the cold day should come first.",
+        ),
+        Mistake(
+            "risk for the whole launch",
+            lambda: _posterior()[1] @ (1 - sigmoid(-_posterior()[0] @ _DAYS.T) ** 6),
+            "That is the chance that any of the six rings suffers. The question is about one ring.",
+        ),
+        Mistake(
+            "temperature not divided by ten",
+            lambda: _risks(days=np.array([[1, -39], [1, 0]])),
+            "The slope is for ten degrees. Convert the cold day as the launches were converted.",
+        ),
+        Mistake(
+            "too few launches kept",
+            lambda: _risks(fewest=2),
+            "Launches with exactly one distressed ring had trouble too.",
         ),
     ],
     rtol=0,

@@ -1,6 +1,7 @@
 """Sheet 10: grids and the Laplace approximation."""
 
 from collections.abc import Callable
+from functools import partial
 from math import log, sqrt
 from statistics import NormalDist
 from typing import Any
@@ -88,6 +89,39 @@ grid_marginal_moments = FunctionExercise(
             "Adding logarithms multiplies the cells of a column. They are alternatives, so it is "
             "their masses that add.",
         ),
+        Mistake(
+            "highest cell of each column",
+            lambda a, b, logs: _moments(b, _heights(logs.max(axis=0))),
+            "That maximises over the first parameter. A marginal adds up over it.",
+        ),
+        Mistake(
+            "each row rescaled separately",
+            lambda a, b, logs: _moments(b, np.sum([_heights(row) for row in logs], axis=0)),
+            "Subtracting each row's own maximum changes the rows' weights. Use one constant for "
+            "all.",
+        ),
+        Mistake(
+            "each column rescaled separately",
+            lambda a, b, logs: _moments(b, np.exp(logs - logs.max(axis=0)).sum(axis=0)),
+            "Subtracting each column's own maximum erases the differences between the columns. "
+            "Use one constant for all.",
+        ),
+        Mistake(
+            "logs used as masses",
+            lambda a, b, logs: _moments(b, logs.sum(axis=0)),
+            "The table holds logarithms. Exponentiate before you add.",
+        ),
+        Mistake(
+            "spread measured from zero",
+            lambda a, b, logs: (_marginal(a, b, logs)[0], np.hypot(*_marginal(a, b, logs))),
+            "The mean is right. An sd measures distances from the mean, not from zero.",
+        ),
+        Mistake(
+            "masses left out of the sd",
+            lambda a, b, logs: (_marginal(a, b, logs)[0], b.std()),
+            "The mean is right, but that is the sd of the grid's points. Weigh them by their "
+            "masses.",
+        ),
     ],
 )
 
@@ -99,7 +133,7 @@ def _log_rate(shape: float, rate: float) -> tuple[float, float]:
 
 laplace_for_log_rate = FunctionExercise(
     name="laplace_for_log_rate",
-    title="3. Laplace for a Poisson rate",
+    title="3(b). Laplace for a Poisson rate",
     reference=_log_rate,
     probes=[(12, 5), (3.5, 20), (197, 280.5), (1.5, 0.4), (0.5, 3)],
     random_probe=lambda rng: (rng.uniform(0.3, 60), rng.uniform(0.2, 40)),
@@ -135,6 +169,32 @@ laplace_for_log_rate = FunctionExercise(
             lambda a, b: _log_rate(a, 1 / b),
             "In your answer a larger b means a larger r. The kernel has exp(−br), not exp(−r/b).",
         ),
+        Mistake(
+            "stretching factor upside down",
+            lambda a, b: _log_rate(a - 2, b),
+            "A density over u is the density over r times dr/du. You have divided by it.",
+        ),
+        Mistake(
+            "stretching factor used twice",
+            lambda a, b: _log_rate(a + 1, b),
+            "The density over r has the power a − 1, and the stretching factor adds only one more.",
+        ),
+        Mistake(
+            "log of the rate's own mode",
+            lambda a, b: (log((a - 1) / b), 1 / sqrt(a)),
+            "The sd is right, but a mode does not carry over to a new scale. Find the peak in u.",
+        ),
+        Mistake(
+            "sd of the rate itself",
+            lambda a, b: (log(a / b), sqrt(a) / b),
+            "The mode is right, but that sd is in the units of r. Differentiate twice with "
+            "respect to u.",
+        ),
+        Mistake(
+            "curvature not taken at the mode",
+            lambda a, b: (log(a / b), 1 / sqrt(b)),
+            "The mode is right. The second derivative depends on u, so put the mode into it.",
+        ),
     ],
 )
 
@@ -153,6 +213,12 @@ def _interval(
         return convert(x @ mode + np.array([-reach, reach]))
 
     return interval
+
+
+def _around_the_risk(mode: Array, hessian: Array, x: Array, mass: float, sloped: bool) -> Array:
+    risk = sigmoid(x @ mode)
+    reach = _interval(convert=lambda z: z - x @ mode)(mode, hessian, x, mass)
+    return risk + reach * (risk * (1 - risk) if sloped else 1)
 
 
 def _random_fit(rng: np.random.Generator) -> Probe:
@@ -204,6 +270,36 @@ laplace_risk_interval = FunctionExercise(
             "left as log-odds",
             _interval(convert=lambda z: z),
             "Those are the right ends for the log-odds. The question asks for probabilities.",
+        ),
+        Mistake(
+            "Hessian inverted entry by entry",
+            _interval(lambda H, x: x @ (1 / H) @ x),
+            "1/H inverts each entry. The covariance is the inverse of the matrix.",
+        ),
+        Mistake(
+            "Hessian's diagonal inverted",
+            _interval(lambda H, x: x**2 @ (1 / H.diagonal())),
+            "That ignores how the weights depend on each other. Invert the whole matrix.",
+        ),
+        Mistake(
+            "quadratic form inverted",
+            _interval(lambda H, x: 1 / (x @ H @ x)),
+            "Invert the matrix first, and then put x on each side of it.",
+        ),
+        Mistake(
+            "sd of the log-odds added to the risk",
+            partial(_around_the_risk, sloped=False),
+            "That sd is in log-odds. Find both ends on that scale, and convert them last.",
+        ),
+        Mistake(
+            "sigmoid replaced by its tangent",
+            partial(_around_the_risk, sloped=True),
+            "A symmetric interval for the risk can leave 0 to 1. Convert the two ends instead.",
+        ),
+        Mistake(
+            "left as odds",
+            _interval(convert=np.exp),
+            "Those are the ends as odds. One more step makes them probabilities.",
         ),
     ],
 )

@@ -1,6 +1,6 @@
 """The exercises of sheet 11."""
 
-from helpers.checks.unit11_latent_structure import chains, mixtures, networks
+from helpers.checks.unit11_latent_structure import chains, learning, mixtures, networks
 
 EXERCISES = [
     mixtures.wait_responsibility,
@@ -12,6 +12,7 @@ EXERCISES = [
     chains.two_step_memory,
     chains.filter_with_gaps,
     chains.hindsight_by_hand,
+    learning.hmm_m_step,
     networks.contract_table,
     networks.outage_explained_away,
 ]

@@ -1,4 +1,4 @@
-"""Exercises 6 to 9: Markov chains, seen and hidden."""
+"""Exercises 6 to 9(a): Markov chains, seen and hidden."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -9,14 +9,17 @@ import numpy as np
 from helpers import data
 from helpers.checks import FunctionExercise, Mistake, ValueExercise
 from helpers.checks.exercise import Probe
-from helpers.checks.unit11_latent_structure.shared import normalised, wrong_pseudo_counts
+from helpers.checks.unit11_latent_structure.shared import (
+    FLAT_TOTALS,
+    ODDS,
+    ROWS_ARE_FROM,
+    normalised,
+    wrong_pseudo_counts,
+)
 from helpers.inference.inputs import Array
 from helpers.inference.mixture import log_densities
 
 Days = Sequence[Sequence[int]]
-_ROWS_ARE_FROM = (
-    "Rows and columns have changed places. Entry [i, j] is the chance of going from i to j."
-)
 
 
 def _moves(days: Days, states: int) -> Array:
@@ -59,11 +62,43 @@ diary_transitions = FunctionExercise(
         Mistake(
             "row totals divide the columns",
             lambda days, k, gamma: (table := _moves(days, k) + gamma - 1) / table.sum(axis=1),
-            "You have the right totals, but NumPy lines a flat array up with the columns. Keep "
-            "the totals as a column, and check that each row of the result adds up to 1.",
+            FLAT_TOTALS,
         ),
         *wrong_pseudo_counts(
             lambda added, days, states, gamma: normalised(_moves(days, states) + added(gamma))
+        ),
+        Mistake(
+            "days joined, and totals divide the columns",
+            lambda days, k, gamma: (
+                (t := _moves([list(chain(*days))], k) + gamma - 1) / t.sum(axis=1)
+            ),
+            "Your rows do not add up to 1, since NumPy lines a flat array up with the columns. "
+            "Then count the moves: how many did the ranger really see?",
+        ),
+        Mistake(
+            "transitions transposed",
+            lambda days, k, gamma: _diary([day[::-1] for day in days], k, gamma),
+            ROWS_ARE_FROM,
+        ),
+        Mistake(
+            "prior added for every day",
+            lambda days, k, gamma: normalised(_moves(days, k) + len(days) * (gamma - 1)),
+            "The days share one table and one prior. Add up their counts, and pad them once.",
+        ),
+        Mistake(
+            "days' tables averaged",
+            lambda days, k, gamma: np.mean([_diary([day], k, gamma) for day in days], axis=0),
+            "A short day should have less say than a long one. Add up the counts, then divide.",
+        ),
+        Mistake(
+            "whole table normalised",
+            lambda days, k, gamma: normalised(_moves(days, k) + gamma - 1, axis=None),
+            "Your whole table adds up to 1. Each row is a distribution of its own.",
+        ),
+        Mistake(
+            "each day's last move lost",
+            lambda days, k, gamma: _diary([day[:-1] for day in days], k, gamma),
+            "Your loop stops one move early. A day of n eruptions holds n − 1 moves.",
         ),
     ],
 )
@@ -78,6 +113,10 @@ def _triples() -> Array:
 
 def _after_long(added: Callable[[float], float] = lambda gamma: gamma - 1) -> Array:
     return normalised(_triples()[:, 1] + added(2))[:, 0]
+
+
+def _padded(above: int, below: int) -> Array:
+    return (_triples()[:, 1, 0] + above) / (_triples()[:, 1].sum(axis=1) + below)
 
 
 two_step_memory = ValueExercise(
@@ -101,6 +140,27 @@ two_step_memory = ValueExercise(
             lambda: normalised(_triples()[1] + 1)[:, 0],
             "In both histories the latest eruption is long. It is the one before that differs.",
         ),
+        Mistake(
+            "one imaginary eruption in all",
+            partial(_padded, 1, 1),
+            "The prior adds an imaginary long eruption too, and the total includes both.",
+        ),
+        Mistake(
+            "prior left out of the total",
+            partial(_padded, 1, 0),
+            "Imaginary eruptions count in the total as well.",
+        ),
+        Mistake(
+            "denominator of the posterior mean",
+            partial(_padded, 1, 4),
+            "The mode takes 1 from each of the two parameters, and the total loses both.",
+        ),
+        Mistake(
+            "share of all the runs",
+            lambda: (_triples()[:, 1, 0] + 1) / (_triples().sum() + 2),
+            "That is how common each whole run is. Divide by the runs that begin with that "
+            "history.",
+        ),
     ],
     rtol=2e-4,
 )
@@ -111,16 +171,20 @@ def _filter(
 ) -> Array:
     missing = np.isnan(values)
     likelihoods = np.exp(log_densities(np.nan_to_num(values), means, sds))
-    likelihoods[missing] = np.nan if slip == "nan" else 1
+    if slip != "zero":
+        likelihoods[missing] = np.nan if slip == "nan" else 1
     predicted = start
     rows: list[Array] = []
     for t, likelihood in enumerate(likelihoods):
         row = predicted * likelihood
         if slip == "frozen" and missing[t] and t:
             row = rows[-1]
-        rows.append(row if slip == "underflow" else row / row.sum())
-        predicted = rows[-1] @ transitions
-    return normalised(rows)
+        if slip == "restart" and missing[t]:
+            row = start
+        unscaled = slip in ("underflow", "raw") or (slip == "from the right" and missing[t])
+        rows.append(row if unscaled else row / row.sum())
+        predicted = transitions @ rows[-1] if slip == "from the right" else rows[-1] @ transitions
+    return normalised(rows) if slip == "underflow" else np.array(rows)
 
 
 def _filter_reference(
@@ -168,7 +232,7 @@ filter_with_gaps = FunctionExercise(
         Mistake(
             "transitions transposed",
             lambda x, start, a, means, sds: _filter(x, start, a.T, means, sds),
-            _ROWS_ARE_FROM,
+            ROWS_ARE_FROM,
         ),
         Mistake(
             "a move before the first value",
@@ -195,6 +259,37 @@ filter_with_gaps = FunctionExercise(
             partial(_filter, slip="underflow"),
             "On a long record the running product underflows to 0. Rescale at every step.",
         ),
+        Mistake(
+            "belief multiplied from the wrong side",
+            partial(_filter, slip="from the right"),
+            "In a gap your belief does not add up to 1. The prediction sums over the old state, "
+            "which is the row of `transitions`: which side of the matrix does the belief go?",
+        ),
+        Mistake(
+            "never normalised",
+            partial(_filter, slip="raw"),
+            "Those are joint densities. A belief adds up to 1, so rescale after each update.",
+        ),
+        Mistake(
+            "gap read as a value of 0",
+            partial(_filter, slip="zero"),
+            "A value of 0 is strong evidence for the lowest state. A gap is no evidence.",
+        ),
+        Mistake(
+            "belief restarted in a gap",
+            partial(_filter, slip="restart"),
+            "Missing one value does not erase the earlier ones. Carry the belief forward.",
+        ),
+        Mistake(
+            "gaps dropped",
+            lambda x, *model: _filter(x[~np.isnan(x)], *model),
+            "A missing value still needs its row, and the chain still moves during it.",
+        ),
+        Mistake(
+            "variance passed as an sd",
+            lambda x, start, a, means, sds: _filter(x, start, a, means, sds**2),
+            "SciPy's `scale` is the sd itself, so do not square it.",
+        ),
     ],
 )
 
@@ -203,7 +298,7 @@ _NEXT_LIKELIHOOD = np.array([0.8, 0.05])
 
 hindsight_by_hand = ValueExercise(
     name="hindsight_by_hand",
-    title="9. Hindsight",
+    title="9(a). Hindsight, and learning from it",
     reference=lambda: normalised(_BELIEF * (_CHAIN @ _NEXT_LIKELIHOOD))[0],
     mistakes=[
         Mistake(
@@ -221,7 +316,7 @@ hindsight_by_hand = ValueExercise(
         Mistake(
             "transitions transposed",
             lambda: normalised(_BELIEF * (_NEXT_LIKELIHOOD @ _CHAIN))[0],
-            _ROWS_ARE_FROM,
+            ROWS_ARE_FROM,
         ),
         Mistake(
             "second eruption taken as certainly short",
@@ -237,6 +332,27 @@ hindsight_by_hand = ValueExercise(
             "not normalised",
             lambda: (_BELIEF * (_CHAIN @ _NEXT_LIKELIHOOD))[0],
             "That is prior × likelihood for a short first eruption. Compare it with a long one.",
+        ),
+        Mistake(
+            "only one of the two pairs",
+            lambda: normalised(_BELIEF[:, None] * _CHAIN * _NEXT_LIKELIHOOD, axis=None)[0, 0],
+            "That is the chance that both were short. Short and then long also begins with a "
+            "short.",
+        ),
+        Mistake(
+            "filtered belief left out",
+            lambda: normalised(_CHAIN @ _NEXT_LIKELIHOOD)[0],
+            "That uses the second eruption alone. What did you believe about the first already?",
+        ),
+        Mistake(
+            "odds given for the probability",
+            lambda: np.divide(*_BELIEF * (_CHAIN @ _NEXT_LIKELIHOOD)),
+            ODDS,
+        ),
+        Mistake(
+            "second eruption predicted",
+            lambda: (_BELIEF @ _CHAIN)[0],
+            "That is the forecast for the second eruption, before it is timed. Look backwards.",
         ),
     ],
     rtol=2e-3,

@@ -1,5 +1,6 @@
 """Exercises 1 to 5: mixtures and EM."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,7 @@ import scipy
 
 from helpers.checks import Choice, FunctionExercise, Mistake, Option, ValueExercise
 from helpers.checks.exercise import Probe
-from helpers.checks.unit11_latent_structure.shared import normalised
+from helpers.checks.unit11_latent_structure.shared import ODDS, normalised
 from helpers.inference import NormalInverseGamma
 from helpers.inference.inputs import Array
 from helpers.inference.mixture import log_densities
@@ -56,6 +57,31 @@ wait_responsibility = ValueExercise(
             lambda: normalised(_wait_joint())[1],
             "That is the responsibility of the long kind.",
         ),
+        Mistake(
+            "odds given for the probability",
+            lambda: np.divide(*_wait_joint()),
+            ODDS,
+        ),
+        Mistake(
+            "weights swapped",
+            lambda: normalised(_wait_joint(_WAIT_WEIGHTS[::-1]))[0],
+            "Each density has the other kind's weight. Short waits are the rarer ones.",
+        ),
+        Mistake(
+            "weights left out of the total",
+            lambda: _wait_joint()[0] / _wait_joint(weights=1).sum(),
+            "The total must add up the same products as the numerator: weight × density.",
+        ),
+        Mistake(
+            "density given for the responsibility",
+            lambda: _wait_joint(weights=1)[0],
+            "That is the density of the wait, given the kind. Turn it round with Bayes' rule.",
+        ),
+        Mistake(
+            "weight given for the responsibility",
+            lambda: _WAIT_WEIGHTS[0],
+            "That is the chance before the wait is timed. The 64 minutes are evidence.",
+        ),
     ],
     rtol=2e-3,
 )
@@ -63,6 +89,22 @@ wait_responsibility = ValueExercise(
 
 def _tied_sd(ties: int, value: float, mu0: float, kappa: float, alpha: float, beta: float) -> float:
     return NormalInverseGamma(mu0, kappa, alpha, beta).update([value] * ties).mode()[1] ** 0.5
+
+
+def _tied_variant(
+    ties: int,
+    value: float,
+    mu0: float,
+    kappa: float,
+    alpha: float,
+    beta: float,
+    keep: tuple[bool, bool] = (True, True),
+    padding: Callable[[float], float] = lambda alpha: 2 * alpha + 3,
+) -> float:
+    """`keep` says whether each square in S has its weight; `padding` joins the count below S."""
+    mean = (ties * value + kappa * mu0) / (ties + kappa)
+    squares = np.where(keep, [ties, kappa], 1) @ np.square([value - mean, mean - mu0])
+    return ((2 * beta + squares) / (ties + padding(alpha))) ** 0.5
 
 
 tied_component_sd = FunctionExercise(
@@ -102,8 +144,39 @@ tied_component_sd = FunctionExercise(
         ),
         Mistake(
             "divided by the count alone",
-            lambda n, x, m, k, a, b: _tied_sd(n, x, m, k, a, b) * (1 + (2 * a + 3) / n) ** 0.5,
+            partial(_tied_variant, padding=lambda alpha: 0),
             "The prior has a term in log σ² as well, so it adds to the denominator too.",
+        ),
+        Mistake(
+            "the ties counted once",
+            partial(_tied_variant, keep=(False, True)),
+            "The scatter in S is a sum over the observations, and every tied one adds to it.",
+        ),
+        Mistake(
+            "κ left out of the prior's square",
+            partial(_tied_variant, keep=(True, False)),
+            "The prior's square counts as κ imaginary observations, not as one.",
+        ),
+        Mistake(
+            "mode of the variance alone",
+            partial(_tied_variant, padding=lambda alpha: 2 * alpha + 2),
+            "The M-step maximises over the mean and the variance together, and the mean's Normal "
+            "prior brings one more power of σ. Check the denominator.",
+        ),
+        Mistake(
+            "prior's guess at the variance",
+            partial(_tied_variant, padding=lambda alpha: 2 * alpha),
+            "That is β′/α′, which is not the mode. Check the M-step's denominator.",
+        ),
+        Mistake(
+            "α not doubled",
+            partial(_tied_variant, padding=lambda alpha: alpha + 3),
+            "Each unit of α is worth two observations. Check the denominator.",
+        ),
+        Mistake(
+            "half the prior's denominator",
+            partial(_tied_variant, padding=lambda alpha: alpha + 1.5),
+            "α + 3/2 goes with half the count and half of S. Double all three, or none.",
         ),
     ],
 )
@@ -165,12 +238,42 @@ em_bound = FunctionExercise(
             lambda joint, q: _bound(joint, q) / len(q),
             "Like the log-likelihood, the bound is a sum over the observations.",
         ),
+        Mistake(
+            "q log q added",
+            lambda joint, q: _expected_log(q, joint * q),
+            "q is underneath in the ratio, so its logarithm is subtracted.",
+        ),
+        Mistake(
+            "terms not weighted by q",
+            lambda joint, q: np.log(joint[q > 0] / q[q > 0]).sum(),
+            "Each logarithm is averaged over the kinds, so it needs q in front as well.",
+        ),
+        Mistake(
+            "log q not weighted",
+            lambda joint, q: _expected_log(q, joint) - np.log(q[q > 0]).sum(),
+            "The q in front multiplies the whole logarithm, both its top and its bottom.",
+        ),
+        Mistake(
+            "logarithm outside the sum",
+            lambda joint, q: np.log(np.sum(q * joint, axis=1)).sum(),
+            "In the bound, the logarithm sits inside the sum over kinds, on each ratio.",
+        ),
+        Mistake(
+            "the gap returned",
+            lambda joint, q: -_bound(normalised(joint), q),
+            "That is the gap between the bound and the log-likelihood. Return the bound.",
+        ),
+        Mistake(
+            "one term for each observation",
+            lambda joint, q: -scipy.special.rel_entr(q, joint).sum(axis=1),
+            "These are the observations' terms. The bound is their total.",
+        ),
     ],
 )
 
 em_guarantee = Choice(
     name="em_guarantee",
-    title="4. Which log shows a bug?",
+    title="4. Which run shows a bug?",
     right="b",
     wrong={
         "a": Option(
@@ -203,14 +306,28 @@ def _branch_step(
     k, n = churners[:, None], customers[:, None]
     log_joint = k * np.log(rates) + (n - k) * np.log1p(-rates)
     if slip != "no weights":
-        log_joint += np.log(weights)
+        log_joint += weights if slip == "weights not logged" else np.log(weights)
     r = np.exp(log_joint - np.logaddexp.reduce(log_joint, axis=1, keepdims=True))
     if slip == "underflow":
         r = normalised(np.exp(log_joint))
+    if slip == "down the columns":
+        r = scipy.special.softmax(
+            log_joint - scipy.special.betaln(k + 1, n - k + 1) - np.log1p(n), axis=0
+        )
     if slip == "hard":
         r = np.eye(len(rates))[r.argmax(axis=1)]
     left, stayed = (r * k).sum(axis=0), (r * (n - k)).sum(axis=0)
-    new_weights = normalised((r * n if slip == "by customers" else r).sum(axis=0))
+    if slip == "shares averaged":
+        left, stayed = (r * k / n).sum(axis=0), (r * (n - k) / n).sum(axis=0)
+    if slip == "β gains all":
+        stayed += left
+    counts = r.sum(axis=0)
+    new_weights = {
+        "by customers": normalised(customers @ r),
+        "counts": counts,
+        "padded": normalised(counts + 1),
+        "old weights": weights,
+    }.get(slip, counts / len(r))
     return new_weights, (left + alpha - 1) / (left + stayed + alpha + beta - 2)
 
 
@@ -268,6 +385,57 @@ branch_em_step = FunctionExercise(
             partial(_branch_step, slip="underflow"),
             "For a large branch θᵏ(1 − θ)ⁿ⁻ᵏ underflows under every kind, which leaves 0/0. Work "
             "in logarithms until you have normalised.",
+        ),
+        Mistake(
+            "a probability added to a log",
+            partial(_branch_step, slip="weights not logged"),
+            "Multiplying by a weight means adding its logarithm.",
+        ),
+        Mistake(
+            "normalised over branches",
+            partial(_branch_step, slip="down the columns"),
+            "Responsibilities add up to 1 over the kinds, for each branch. Check the axis.",
+        ),
+        Mistake(
+            "branches' shares averaged",
+            partial(_branch_step, slip="shares averaged"),
+            "Your rates give a tiny branch as much say as a huge one. Add up churners and "
+            "customers.",
+        ),
+        Mistake(
+            "β gains N, not N − k",
+            partial(_branch_step, slip="β gains all"),
+            "Your denominator counts the churners twice. They are already among the customers.",
+        ),
+        Mistake(
+            "weights left as counts",
+            partial(_branch_step, slip="counts"),
+            "Those are the numbers of branches of each kind. Weights add up to 1.",
+        ),
+        Mistake(
+            "pseudo-counts in the weights",
+            partial(_branch_step, slip="padded"),
+            "The weights have a flat prior here, whose mode adds no imaginary branches.",
+        ),
+        Mistake(
+            "weights not updated",
+            partial(_branch_step, slip="old weights"),
+            "The M-step refits the weights as well as the rates.",
+        ),
+        Mistake(
+            "denominator of the posterior mean",
+            lambda k, n, w, t, a, b: _branch_step(k, n, w, t, a, b + 2),
+            "The mode takes 1 from α and 1 from β, and the denominator loses both.",
+        ),
+        Mistake(
+            "only one taken from the denominator",
+            lambda k, n, w, t, a, b: _branch_step(k, n, w, t, a, b + 1),
+            "The mode takes 1 from β as well as from α.",
+        ),
+        Mistake(
+            "rates before weights",
+            lambda *given: _branch_step(*given)[::-1],
+            "Both arrays are right. Return the weights first.",
         ),
     ],
 )

@@ -50,6 +50,27 @@ contract_table = ValueExercise(
             lambda: normalised(_contract_counts() + 2)[::-1],
             "The row without fibre comes first.",
         ),
+        Mistake(
+            "prior left out of the total",
+            lambda: (_contract_counts() + 2) / _contract_counts().sum(axis=1, keepdims=True),
+            "Your rows add up to more than 1. Imaginary customers count in the total as well.",
+        ),
+        Mistake(
+            "denominator of the posterior mean",
+            lambda: (_contract_counts() + 2) / (_contract_counts().sum(axis=1, keepdims=True) + 9),
+            "Your rows add up to less than 1. What the mode takes from each cell, the total loses.",
+        ),
+        Mistake(
+            "counts not normalised",
+            lambda: _contract_counts() + 2,
+            "Those are the padded counts. Turn each row into probabilities.",
+        ),
+        Mistake(
+            "table transposed",
+            lambda: normalised(_contract_counts() + 2).T,
+            "The numbers are right. Give a row to each value of fibre, and a column to each "
+            "contract.",
+        ),
     ],
     rtol=2e-3,
 )
@@ -108,6 +129,33 @@ outage_explained_away = ValueExercise(
             "pair in the wrong order",
             lambda: _outage_chances()[::-1],
             "The chance given the wave alone comes first.",
+        ),
+        Mistake(
+            "both priors left out",
+            lambda: _given_wave(_WAVE),
+            "The table holds likelihoods. Weigh each case by the chances of its outage and its "
+            "offer.",
+        ),
+        Mistake(
+            "second stage not rescaled",
+            lambda: (_outage_chances()[0], normalised(_OUTAGE * _OFFER * _WAVE, axis=None)[1, 1]),
+            "Your second number is the chance of an outage and an offer, given the wave. The "
+            "offer is known by then, so only the cases with an offer belong in the total.",
+        ),
+        Mistake(
+            "condition reversed",
+            lambda: (_OFFER @ _WAVE[1], _WAVE[1, 1]),
+            "Those are chances of a wave, given an outage. She has seen the wave.",
+        ),
+        Mistake(
+            "outage with an offer left out",
+            lambda: (normalised(_OUTAGE * _OFFER * _WAVE, axis=None)[1, 0], _outage_chances()[1]),
+            "Your first number counts only an outage with no offer. Both can happen at once.",
+        ),
+        Mistake(
+            "table transposed",
+            lambda: _given_wave(_OUTAGE * _OFFER * _WAVE.T),
+            "The table's rows are the outage and its columns the offer. Check the two mixed cases.",
         ),
     ],
     rtol=2e-3,

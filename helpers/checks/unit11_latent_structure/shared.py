@@ -1,4 +1,4 @@
-"""What the three groups of exercises have in common."""
+"""What the groups of exercises have in common."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,6 +7,15 @@ import numpy as np
 
 from helpers.checks import Mistake
 from helpers.inference.inputs import Array
+
+ODDS = "Those are odds: one case divided by the other. A probability divides by the total of both."
+ROWS_ARE_FROM = (
+    "Rows and columns have changed places. Entry [i, j] is the chance of going from i to j."
+)
+FLAT_TOTALS = (
+    "You have the right totals, but NumPy lines a flat array up with the columns. Keep the "
+    "totals as a column, and check that each row of the result adds up to 1."
+)
 
 
 def normalised(table: Any, axis: int | None = -1) -> Array:

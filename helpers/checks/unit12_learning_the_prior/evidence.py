@@ -78,6 +78,44 @@ groups_log_evidence = FunctionExercise(
             lambda *given: -_counts_evidence(*given),
             "The log of a probability is never positive. This is a score to maximise, not a loss.",
         ),
+        Mistake(
+            "k! left out",
+            lambda m, s, k, t: _counts_evidence(m, s, k, t) + scipy.special.gammaln(k + 1).sum(),
+            "That would find the right peak, but the question wants every constant. One factor "
+            "depends on the counts alone.",
+        ),
+        Mistake(
+            "Γ(k) given for k!",
+            lambda m, s, k, t: _counts_evidence(m, s, k, t) + np.log(k).sum(),
+            "Γ(k) is (k − 1)!, so a factorial needs gammaln of one more.",
+        ),
+        Mistake(
+            "probabilities added",
+            lambda m, s, k, t: np.logaddexp.reduce(_count_terms(m * s, s, k, t)),
+            "All the counts happened together, so their probabilities multiply. Add the logs.",
+        ),
+        Mistake(
+            "groups not combined",
+            lambda m, s, k, t: _count_terms(m * s, s, k, t),
+            "Those are the groups' own log evidences. Combine them into one number.",
+        ),
+        Mistake(
+            "averaged, not summed",
+            lambda m, s, k, t: _counts_evidence(m, s, k, t) / len(k),
+            "The log probability of all the counts is a sum over the groups.",
+        ),
+        Mistake(
+            "rate read as a scale",
+            lambda m, s, k, t: _count_terms(m * s, 1 / s, k, t).sum(),
+            "The strength is the Gamma's rate, an imaginary exposure. You have used its "
+            "reciprocal.",
+        ),
+        Mistake(
+            "mean rate plugged in",
+            lambda m, s, k, t: scipy.stats.poisson.logpmf(k, m * t).sum(),
+            "That gives every group exactly the mean rate, and the strength does nothing. Average "
+            "over each group's own rate.",
+        ),
     ],
 )
 
@@ -87,14 +125,16 @@ def _corps(
     estimate: Callable[..., Any] = lambda k, mean, s: (k + mean * s) / (10 + s),
     unit: int = 1,
     power: float = 1,
+    centre: Callable[[Any, Any], float] = lambda early, later: early.mean() / 10,
+    score: Callable[[Any], float] = lambda misses: np.mean(misses**2),
 ) -> tuple[float, float]:
     kicks = data.load("horse_kicks")
     corps = np.unique(kicks["corps"], return_inverse=True)[1]
     deaths, first = kicks["deaths"].to_numpy(), kicks["year"].to_numpy() < 1885
     early, later = np.bincount(corps, deaths * first), np.bincount(corps, deaths * ~first) / 10
-    mean = early.mean() / 10
+    mean = centre(early, later)
     rows = [
-        (s, _counts_evidence(mean, s, early, 10), np.mean((estimate(early, mean, s) - later) ** 2))
+        (s, _counts_evidence(mean, s, early, 10), score(estimate(early, mean, s) - later))
         for s in (1, 3, 10, 30, 100, 300)
     ]
     strength, _, miss = max(rows, key=lambda row: pick(*row))
@@ -113,11 +153,6 @@ corps_pooling = ValueExercise(
             "Choose from the first decade alone.",
         ),
         Mistake(
-            "lowest evidence chosen",
-            partial(_corps, pick=lambda strength, evidence, miss: -evidence),
-            "That strength makes the data least probable. The log evidence is not a loss.",
-        ),
-        Mistake(
             "mode given for the mean",
             partial(_corps, estimate=lambda k, mean, s: (k + mean * s - 1) / (10 + s)),
             "The strength is right, but you scored each posterior's mode. Score its mean.",
@@ -132,14 +167,58 @@ corps_pooling = ValueExercise(
             partial(_corps, power=0.5),
             "The strength is right, and that is the typical miss. Give the mean squared miss.",
         ),
+        Mistake(
+            "μ is a decade's deaths",
+            partial(_corps, centre=lambda early, later: early.mean()),
+            "The rates are deaths a year, so their mean must be too. Each total covers ten years.",
+        ),
+        Mistake(
+            "μ from all twenty years",
+            partial(_corps, centre=lambda early, later: (early.mean() / 10 + later.mean()) / 2),
+            "The second decade has leaked into your prior's mean. Use the first alone.",
+        ),
+        Mistake(
+            "exposure left out of the update",
+            partial(_corps, estimate=lambda k, mean, s: (k + mean * s) / (1 + s)),
+            "The strength is right. The Gamma's rate gains the whole exposure, not 1.",
+        ),
+        Mistake(
+            "yearly rate used as the count",
+            partial(_corps, estimate=lambda k, mean, s: (k / 10 + mean * s) / (10 + s)),
+            "The strength is right. The Gamma's shape gains all the deaths, not the deaths a year.",
+        ),
+        Mistake(
+            "own rates scored",
+            partial(_corps, estimate=lambda k, mean, s: k / 10),
+            "The strength is right, but you scored each corps' own rate. Shrink it first.",
+        ),
+        Mistake(
+            "squares added, not averaged",
+            partial(_corps, score=lambda misses: np.sum(misses**2)),
+            "The strength is right, and that is the total over the corps. Give the mean.",
+        ),
+        Mistake(
+            "absolute misses scored",
+            partial(_corps, score=lambda misses: np.abs(misses).mean()),
+            "The strength is right, but the score squares each miss.",
+        ),
+        Mistake(
+            "weakest prior chosen",
+            partial(_corps, pick=lambda strength, evidence, miss: -evidence),
+            "That strength makes the data least probable. Choose the highest log evidence, and "
+            "check that each exposure in it is ten years.",
+        ),
     ],
-    rtol=1e-3,
 )
 
 
 def _log_sequences(alpha: Any, beta: Any, successes: Any, trials: Any) -> Any:
     log_beta = scipy.special.betaln
     return log_beta(alpha + successes, beta + trials - successes) - log_beta(alpha, beta)
+
+
+def _log_ways(k: Any, n: Any) -> Any:
+    return -np.log1p(n) - scipy.special.betaln(k + 1, n - k + 1)
 
 
 def _rates(
@@ -150,19 +229,36 @@ def _rates(
     trials: Any,
     weigh: Callable[[Any, Any], Any] = lambda logs, prior: logs.sum(axis=1, keepdims=True) + prior,
     plug_in: Callable[[Any, Any], float] | None = None,
+    masses: Callable[[Any], Any] = lambda logs: scipy.special.softmax(logs, axis=0),
+    less: int = 0,
 ) -> Any:
     """`weigh` turns log evidences (strength by group) and a log hyperprior into log weights."""
     s = strengths[:, None]
     logs = _log_sequences(mean * s, (1 - mean) * s, successes, trials)
-    weights = scipy.special.softmax(weigh(logs, np.log(hyperprior)[:, None]), axis=0)
+    weights = masses(weigh(logs, np.log(hyperprior)[:, None]))
     if plug_in:
         s = plug_in(weights, s)
-    return np.sum(weights * (successes + mean * s) / (trials + s), axis=0)
+    return np.sum(weights * (successes + mean * s - less) / (trials + s - 2 * less), axis=0)
 
 
 def _unequal_groups(rng: np.random.Generator) -> Probe:
     trials = rng.integers(4, 60, size=rng.integers(2, 6))
     return rng.binomial(trials, rng.beta(2, 6, len(trials))), trials
+
+
+def _rates_from_counts(
+    combine: Callable[..., Any], mean: float, strengths: Any, hyperprior: Any, k: Any, n: Any
+) -> Any:
+    """`combine` turns the counts' probabilities and a hyperprior into the weights themselves."""
+    return _rates(
+        mean,
+        strengths,
+        hyperprior,
+        k,
+        n,
+        weigh=lambda logs, prior: combine(np.exp(logs + _log_ways(k, n)), np.exp(prior[:, 0])),
+        masses=lambda weights: weights[:, None],
+    )
 
 
 hierarchical_rates = FunctionExercise(
@@ -224,6 +320,38 @@ hierarchical_rates = FunctionExercise(
             ),
             "Multiplying the evidence by the hyperprior means adding the logarithms of both.",
         ),
+        Mistake(
+            "strengths weighted equally",
+            partial(_rates, weigh=lambda logs, prior: 0 * prior),
+            "A plain average ignores both the hyperprior and the evidence. Weigh each strength by "
+            "its posterior probability.",
+        ),
+        Mistake(
+            "modes averaged",
+            partial(_rates, less=1),
+            "You have averaged MAPs. The mean of a mixture is the average of its means.",
+        ),
+        Mistake(
+            "log evidences averaged",
+            partial(_rates, weigh=lambda logs, prior: logs.mean(axis=1, keepdims=True) + prior),
+            "That gives all the branches together the say of one. Their log evidences add.",
+        ),
+        Mistake(
+            "sequence's probability underflows",
+            partial(_rates, masses=lambda logs: np.exp(logs) / np.exp(logs).sum()),
+            "With thousands of members every evidence underflows to 0. Subtract the largest log "
+            "before you exponentiate.",
+        ),
+        Mistake(
+            "weights not normalised",
+            partial(_rates_from_counts, lambda each, prior: each.prod(axis=1) * prior),
+            "Evidence × hyperprior is only proportional to the posterior. Divide by the total.",
+        ),
+        Mistake(
+            "probabilities added",
+            partial(_rates_from_counts, lambda p, prior: p.sum(axis=1) * prior / (prior @ p).sum()),
+            "All the branches' counts happened together, so their probabilities multiply.",
+        ),
     ],
 )
 
@@ -270,11 +398,19 @@ def _verdict(
 
 
 def _log_factor_of_counts(alpha: float, beta: float, successes: Any, trials: Any) -> float:
-    def log_ways(k: Any, n: Any) -> float:
-        return np.sum(-np.log1p(n) - scipy.special.betaln(k + 1, n - k + 1))
-
-    extra = log_ways(successes, trials) - log_ways(successes.sum(), trials.sum())
+    extra = _log_ways(successes, trials).sum() - _log_ways(successes.sum(), trials.sum())
     return _log_factor(alpha, beta, successes, trials) + extra
+
+
+def _unnormalised_factor(alpha: float, beta: float, successes: Any, trials: Any) -> float:
+    spare = (len(trials) - 1) * scipy.special.betaln(alpha, beta)
+    return _log_factor(alpha, beta, successes, trials) + spare
+
+
+def _read_as(probability: Callable[[float, float], float], *given: Any) -> tuple[float, float]:
+    """The right log Bayes factor, with what `probability` makes of it and the prior chance."""
+    found = _log_factor(*given[:-1])
+    return found, probability(found, given[-1])
 
 
 def _log_ratio_of_fits(alpha: float, beta: float, successes: Any, trials: Any) -> float:
@@ -334,6 +470,42 @@ differ_or_same = FunctionExercise(
             "logarithm not taken",
             lambda *given: (np.exp(_verdict(*given)[0]), _verdict(*given)[1]),
             "That is the Bayes factor itself. The first number should be its natural logarithm.",
+        ),
+        Mistake(
+            "prior's normaliser left out",
+            partial(_verdict, log_factor=_unnormalised_factor),
+            "B(α, β) does not cancel. One model divides by it for every group, and the other once.",
+        ),
+        Mistake(
+            "β gains N, not N − k",
+            partial(_verdict, log_factor=lambda a, b, k, n: _log_factor(a, b, k, n + k)),
+            "The second argument of B gains the failures, not all the trials.",
+        ),
+        Mistake(
+            "prior odds upside down",
+            partial(_verdict, log_odds=lambda chance: np.log(1 / chance - 1)),
+            "The Bayes factor is right, but `prior_chance` belongs to M1, which goes on top.",
+        ),
+        Mistake(
+            "odds given for the probability",
+            partial(_read_as, lambda log, chance: np.exp(log) * chance / (1 - chance)),
+            "The Bayes factor is right, and the second number is the posterior odds. Convert them.",
+        ),
+        Mistake(
+            "log factor used as the factor",
+            partial(_read_as, lambda log, chance: log * chance / (log * chance + 1 - chance)),
+            "The first number is right, but it is a logarithm. Undo that before you multiply the "
+            "odds.",
+        ),
+        Mistake(
+            "probability of M0",
+            lambda *given: (_verdict(*given)[0], 1 - _verdict(*given)[1]),
+            "The Bayes factor is right, but the second number belongs to the shared rate.",
+        ),
+        Mistake(
+            "factor multiplies the probability",
+            partial(_read_as, lambda log, chance: np.exp(log) * chance),
+            "A Bayes factor multiplies odds. Go from probability to odds, and back.",
         ),
     ],
 )

@@ -34,6 +34,25 @@ def _fold_error(
     return combine([_misses(X, y, penalty, *roles(folds == f), intercept) for f in set(folds)])
 
 
+def _recentred(X: Any, y: Any, penalty: float, folds: Any, centres: str) -> float:
+    """The error when centring is mended only in part.
+
+    `centres` says whose means are subtracted from the fitted X, the fitted y, the hidden X and the
+    hidden y: those of the fitted rows (f), the hidden rows (h), all rows (a) or none (0).
+    """
+    total = 0.0
+    for hidden in (folds == fold for fold in set(folds)):
+        rows = {"f": ~hidden, "h": hidden, "a": slice(None)}
+        parts = zip([X, y, X, y], "ffhh", centres, strict=True)
+        A, b, new_A, new_b = (
+            table[rows[part]] - (table[rows[centre]].mean(axis=0) if centre in rows else 0)
+            for table, part, centre in parts
+        )
+        w = np.linalg.solve(A.T @ A + penalty * np.eye(X.shape[1]), A.T @ b)
+        total += np.sum((new_b - new_A @ w) ** 2)
+    return total / len(y)
+
+
 def _folded_table(rng: np.random.Generator, size: int = 11) -> Probe:
     X = rng.normal(3, 2, (size, 2)).round(1)
     y = (10 + X @ [2, -1] + rng.normal(0, 2, size)).round(1)
@@ -82,6 +101,61 @@ fold_error = FunctionExercise(
             partial(_fold_error, combine=lambda misses: np.mean([np.mean(m**2) for m in misses])),
             "The leak has gone, but the folds differ in size, and averaging their averages "
             "favours the rows of a small fold. Every row should count once.",
+        ),
+        Mistake(
+            "hidden rows centred on themselves",
+            partial(_recentred, centres="ffhh"),
+            "Subtracting the hidden rows' own means uses the outcomes that you are forecasting. "
+            "The means are part of the fit.",
+        ),
+        Mistake(
+            "hidden features centred on themselves",
+            partial(_recentred, centres="ffhf"),
+            "The weights belong to features measured from the fitted rows' means. Measure the "
+            "hidden rows from the same place.",
+        ),
+        Mistake(
+            "only y centred inside the loop",
+            partial(_recentred, centres="afaf"),
+            "The outcomes no longer leak, but the fitted rows' columns do not average zero, so "
+            "the intercept is wrong. Centre X in the same way.",
+        ),
+        Mistake(
+            "only X centred inside the loop",
+            partial(_recentred, centres="fafa"),
+            "The mean of y is the intercept, and yours has still seen the hidden rows.",
+        ),
+        Mistake(
+            "hidden features not centred",
+            partial(_recentred, centres="ff0f"),
+            "The fit saw centred features. Subtract the same means from the hidden rows.",
+        ),
+        Mistake(
+            "intercept left out of the forecast",
+            partial(_recentred, centres="fff0"),
+            "Your forecast is of the centred outcome. Add the fitted rows' mean back.",
+        ),
+        Mistake(
+            "hidden rows not centred",
+            partial(_recentred, centres="ff00"),
+            "Whatever you subtract from the fitted rows must be subtracted from the hidden ones "
+            "too.",
+        ),
+        Mistake(
+            "no intercept",
+            partial(_recentred, centres="0000"),
+            "Removing the centring removes the intercept along with the leak. Fit one in each "
+            "fold.",
+        ),
+        Mistake(
+            "divided by the number of folds",
+            partial(_fold_error, combine=lambda misses: np.mean([m @ m for m in misses])),
+            "The leak has gone, but that is the total for an average fold. Divide by the rows.",
+        ),
+        Mistake(
+            "total not divided",
+            partial(_fold_error, combine=lambda misses: sum(m @ m for m in misses)),
+            "The leak has gone, but that is the total. Average it over the rows.",
         ),
     ],
 )
@@ -137,6 +211,37 @@ one_weight_prior_sd = FunctionExercise(
             lambda *given: np.sqrt(_excess(*given)),
             "Here the estimate is smaller than its own standard error, and the level point would "
             "need a negative τ². Where is the evidence highest among the possible values?",
+        ),
+        Mistake(
+            "absolute value at the edge",
+            lambda *given: abs(_excess(*given)) ** 0.5,
+            "When luck explains more than the whole estimate, nothing is left for τ². A negative "
+            "value does not become a positive one.",
+        ),
+        Mistake(
+            "noise added",
+            lambda x, y, sd: np.hypot(_prior_sd(x, y, 0), sd / (x @ x) ** 0.5),
+            "The estimate's square is matched to τ² plus luck. Solve that for τ².",
+        ),
+        Mistake(
+            "sd used as a variance",
+            lambda x, y, sd: _prior_sd(x, y, sd**0.5),
+            "The noise sd must be squared before it is compared with the estimate's square.",
+        ),
+        Mistake(
+            "standard error not squared",
+            lambda x, y, sd: max(_prior_sd(x, y, 0) ** 2 - sd / (x @ x) ** 0.5, 0) ** 0.5,
+            "You subtract an sd from a square. Both terms should be variances.",
+        ),
+        Mistake(
+            "column centred",
+            lambda x, y, sd: _prior_sd(x - x.mean(), y, sd),
+            "Centring fits an intercept, and this model has none.",
+        ),
+        Mistake(
+            "share kept returned",
+            lambda x, y, sd: (_prior_sd(x, y, sd) / _prior_sd(x, y, 0)) ** 2,
+            "That is the share of the estimate which is kept. The exercise asks for τ.",
         ),
     ],
     atol=1e-4,
@@ -196,6 +301,21 @@ learnt_ridge_prior = ValueExercise(
             "penalty as a ratio of sds",
             lambda: (*_sds(), _settings(*_sds())[2] ** 0.5),
             "The sds are right, but the penalty compares variances.",
+        ),
+        Mistake(
+            "precisions not inverted",
+            lambda: (*np.power(_sds(), -1), _settings(*_sds())[2]),
+            "A high precision means a small sd. Take the reciprocal as well as the root.",
+        ),
+        Mistake(
+            "alpha_ taken for the penalty",
+            lambda: (*_sds(), _sds()[0] ** -2),
+            "The sds are right, but this alpha_ is the noise's precision, and not Ridge's alpha.",
+        ),
+        Mistake(
+            "sds in the wrong order",
+            lambda: (*_sds()[::-1], _settings(*_sds())[2]),
+            "The penalty is right. The noise sd comes first, and it belongs to alpha_.",
         ),
     ],
     rtol=5e-3,

@@ -51,6 +51,38 @@ branch_estimate = ValueExercise(
             lambda: (_BRANCH.mean(), 0.25),
             "The share kept comes first, and the estimated rate second.",
         ),
+        Mistake(
+            "weights swapped in the estimate",
+            lambda: (0.25, 0.08 + 0.75 * 0.17),
+            "The share is right, but your estimate goes that share of the way from the branch to "
+            "the prior. Start from the prior mean.",
+        ),
+        Mistake(
+            "deviation given for the share",
+            lambda: (0.25 * 0.17, _BRANCH.mean()),
+            "The estimate is right. The first number should be a fraction of the deviation, not "
+            "the distance itself.",
+        ),
+        Mistake(
+            "prior mean not added back",
+            lambda: (0.25, 0.25 * 0.17),
+            "That is the deviation which is kept. From what does it deviate?",
+        ),
+        Mistake(
+            "β gains N, not N − k",
+            lambda: (0.25, _BRANCH.alpha / 85),
+            "Your total counts the five leavers twice. They are among the 20 members.",
+        ),
+        Mistake(
+            "mean used as α",
+            lambda: (0.25, 5.08 / 80),
+            "The prior's imaginary leavers are its mean times its strength, not the mean alone.",
+        ),
+        Mistake(
+            "estimate as a percentage",
+            lambda: (0.25, 100 * _BRANCH.mean()),
+            "The second number is a percentage. Give both as fractions of 1.",
+        ),
     ],
     rtol=1e-3,
 )
@@ -61,11 +93,17 @@ def _share(ratio: float, trials: int) -> float:
 
 
 def _moments(
-    successes: Any, trials: int, ddof: int = 1, share: Callable[..., float] = _share, low: float = 0
+    successes: Any,
+    trials: int,
+    ddof: int = 1,
+    share: Callable[..., float] = _share,
+    low: float = 0,
+    high: float = 1,
+    stretch: float = 1,
 ) -> float:
     rates = np.divide(successes, trials)
-    ratio = rates.var(ddof=ddof) * trials / (rates.mean() * (1 - rates.mean()))
-    return float(np.clip(share(max(ratio, 1e-12), trials), low, 1))
+    ratio = stretch * rates.var(ddof=ddof) * trials / (rates.mean() * (1 - rates.mean()))
+    return float(np.clip(share(max(ratio, 1e-12), trials), low, high))
 
 
 def _groups_of_one_size(rng: np.random.Generator) -> Probe:
@@ -75,7 +113,7 @@ def _groups_of_one_size(rng: np.random.Generator) -> Probe:
 
 kept_by_moments = FunctionExercise(
     name="kept_by_moments",
-    title="2(b). The share kept, from the spread",
+    title="2(b). A prior from the spread",
     reference=lambda successes, trials: _moments(successes, trials),
     probes=[
         (np.array([1, 7, 3, 12, 4]), 30),
@@ -116,17 +154,60 @@ kept_by_moments = FunctionExercise(
             lambda successes, trials: np.divide(trials, _moments(successes, trials)) - trials,
             "That is the strength s. One more step turns it into the share kept.",
         ),
+        Mistake(
+            "neither edge handled",
+            partial(_moments, low=-np.inf, high=np.inf),
+            "A share lies between 0 and 1, but R can fall outside the range that any strength "
+            "gives. Deal with both edges first.",
+        ),
+        Mistake(
+            "share above 1 returned",
+            partial(_moments, high=np.inf),
+            "These groups differ even more than a strength of 0 would explain. No group can keep "
+            "more than all of its deviation.",
+        ),
+        Mistake(
+            "variance of the counts",
+            lambda k, n: _moments(k, n, stretch=n**2),
+            "R compares variances of shares. Divide the counts by N before you take their "
+            "variance.",
+        ),
+        Mistake(
+            "luck not divided by N",
+            lambda k, n: _moments(k, n, stretch=1 / n),
+            "μ(1 − μ) is the variance of one trial. What is the variance from luck in a share of "
+            "N?",
+        ),
+        Mistake(
+            "sd used as the variance",
+            lambda k, n: _moments(k, n, stretch=1 / max(np.std(k / n, ddof=1), 1e-12)),
+            "R is a ratio of variances, and you have an sd on top.",
+        ),
+        Mistake(
+            "strength's equation upside down",
+            partial(
+                _moments, share=lambda r, n: n / (n + (r - 1) / (n - r)) if 1 < r < n else r > 1
+            ),
+            "In yours, a wider spread means a stronger prior. Solve R(1 + s) = N + s again.",
+        ),
     ],
 )
 
 
-def _stein(table: Any, noise_sd: float, lost: int = 3, low: float = 0, centred: bool = True) -> Any:
+def _stein(
+    table: Any,
+    noise_sd: float,
+    lost: int = 3,
+    low: float = 0,
+    centred: bool = True,
+    pull: Callable[[float], float] = lambda removed: removed,
+) -> Any:
     groups, repeats = np.shape(table)
     averages = np.mean(table, axis=1)
     centre = averages.mean() if centred else 0
     squares = np.linalg.norm(averages - centre) ** 2
     removed = min((groups - lost) * noise_sd**2 / repeats / squares, 1 - low)
-    return averages - removed * (averages - centre)
+    return averages - pull(removed) * (averages - centre)
 
 
 def _measurements(rng: np.random.Generator) -> Probe:
@@ -180,6 +261,41 @@ stein_means = FunctionExercise(
             partial(_stein, low=-np.inf),
             "Here your estimates come out in the reverse order of the averages. What should "
             "happen when the formula's share is below zero?",
+        ),
+        Mistake(
+            "J − 1 for J − 3",
+            partial(_stein, lost=1),
+            "S/(J − 1) estimates the variance without bias, but the share needs its reciprocal.",
+        ),
+        Mistake(
+            "variance used for S",
+            lambda table, sd: _stein(table, sd * len(table) ** 0.5),
+            "S is the sum of the squared deviations, and NumPy's var is their average.",
+        ),
+        Mistake(
+            "sample variance used for S",
+            lambda table, sd: _stein(table, sd * (len(table) - 1) ** 0.5),
+            "S is the sum of the squared deviations, with no divisor.",
+        ),
+        Mistake(
+            "sd divided by the count",
+            lambda table, sd: _stein(table, sd / np.shape(table)[1] ** 0.5),
+            "Averaging n measurements divides the variance by n, and so the sd by only √n.",
+        ),
+        Mistake(
+            "noise divided by the number of rows",
+            lambda table, sd: _stein(table, sd * (np.shape(table)[1] / len(table)) ** 0.5),
+            "Each average is made from one row. How many measurements is that?",
+        ),
+        Mistake(
+            "share lost is kept",
+            partial(_stein, pull=lambda removed: 1 - removed),
+            "(J − 3)σ²/S is the share that luck explains. Keep the rest.",
+        ),
+        Mistake(
+            "grand mean not added back",
+            lambda table, sd: _stein(table, sd) - np.mean(table),
+            "Those are the shrunken deviations. From what do they deviate?",
         ),
     ],
 )

@@ -9,8 +9,9 @@ import scipy
 
 from helpers.checks import FunctionExercise, Mistake
 from helpers.checks.exercise import Probe
-from helpers.checks.unit13_project.inputs import Array, Counts, some_beta, some_segments
+from helpers.checks.unit13_project.inputs import Counts, some_beta, some_segments
 from helpers.inference import Beta
+from helpers.inference.inputs import Array
 
 
 def _share_moved(guess: float, churners: int, customers: int, revised: float) -> float:
@@ -76,6 +77,26 @@ prior_from_revision = FunctionExercise(
             lambda m, k, n, r: (m, _strength(m, k, n, r)),
             "Those are the mean and the strength. One more step turns them into α and β.",
         ),
+        Mistake(
+            "strength given for β",
+            lambda m, k, n, r: _strength(m, k, n, r) * np.array([m, 1]),
+            "α is right, but the strength is α + β. How much of it is left for β?",
+        ),
+        Mistake(
+            "imagined customers taken as the strength",
+            lambda m, k, n, r: _split(m, n),
+            "The imagined sample only measures the strength. How far did it move the owner?",
+        ),
+        Mistake(
+            "stayers given for customers",
+            lambda m, k, n, r: _split(m, (k - r * (n - k)) / (r - m)),
+            "The posterior's strength grows by every imagined customer, churners included.",
+        ),
+        Mistake(
+            "churners counted twice",
+            lambda m, k, n, r: _split(m, (k - r * (n + k)) / (r - m)),
+            "β gains only those who stayed, so the strength grows by N in all.",
+        ),
     ],
 )
 
@@ -134,6 +155,27 @@ prior_surprise = FunctionExercise(
             "tails swapped",
             lambda *segment: _surprise(*segment)[::-1],
             "Both numbers are right. Give the chance of so few first.",
+        ),
+        Mistake(
+            "observed count left out of both tails",
+            lambda a, b, k, n: (_surprise(a, b, k - 1, n)[0], _surprise(a, b, k + 1, n)[1]),
+            "Those are the chances of strictly fewer and strictly more. Both should include the "
+            "count.",
+        ),
+        Mistake(
+            "α and β swapped",
+            lambda a, b, k, n: _surprise(b, a, k, n),
+            "You have forecast the stayers. α goes with the churners.",
+        ),
+        Mistake(
+            "stayers given for customers",
+            lambda a, b, k, n: _tails(scipy.stats.betabinom(n - k, a, b), k),
+            "The number of trials is all the customers, not only those who stayed.",
+        ),
+        Mistake(
+            "last count left out",
+            lambda a, b, k, n: np.subtract(_surprise(a, b, k, n), [0, _surprise(a, b, n, n)[1]]),
+            "Every customer might have left. Does your upper sum reach that far?",
         ),
     ],
 )
@@ -201,6 +243,38 @@ segment_table = FunctionExercise(
             lambda *inputs: _table(*inputs).T,
             "The numbers are right, but grouped by segment. Return all the means, then all the "
             "low ends, then all the high ends.",
+        ),
+        Mistake(
+            "median given for the mean",
+            partial(_table, centre=lambda belief: belief.ppf(0.5)),
+            "The intervals are right, but the estimates are medians.",
+        ),
+        Mistake(
+            "Normal interval",
+            partial(_table, ends=lambda p: p.mean() + p.std() * scipy.special.ndtri([0.05, 0.95])),
+            "Mean ± 1.645 sd suits a Normal. These posteriors are lopsided, so use their "
+            "quantiles.",
+        ),
+        Mistake(
+            "ends swapped",
+            partial(_table, ends=lambda belief: belief.interval(0.9)[::-1]),
+            "The low ends come before the high ends.",
+        ),
+        Mistake(
+            "flat prior used",
+            lambda a, b, k, n: _table(1, 1, k, n),
+            "Those posteriors start from Beta(1, 1). Use the prior that was passed in.",
+        ),
+        Mistake(
+            "pseudo-counts of the mode",
+            lambda a, b, k, n: _table(a - 1, b - 1, k, n),
+            "The posterior's parameters are the prior's plus the counts, with nothing taken off.",
+        ),
+        Mistake(
+            "segments pooled",
+            lambda a, b, k, n: _table(a, b, 0 * k + k.sum(), 0 * n + n.sum()),
+            "Every segment has the posterior of the whole file. Update each with its own "
+            "customers.",
         ),
     ],
 )

@@ -9,8 +9,9 @@ import scipy
 
 from helpers.checks import FunctionExercise, Mistake
 from helpers.checks.exercise import Probe
-from helpers.checks.unit13_project.inputs import Array, some_beta
+from helpers.checks.unit13_project.inputs import some_beta
 from helpers.inference import Beta
+from helpers.inference.inputs import Array
 
 
 def _some_offer(rng: np.random.Generator) -> Probe:
@@ -24,6 +25,12 @@ def _gain(rate: Any, cost: float, saved: float, value: float) -> Any:
 def _verdict(alpha: float, beta: float, cost: float, saved: float, value: float) -> Array:
     belief = Beta(alpha, beta)
     return np.array([_gain(belief.mean(), cost, saved, value), belief.sf(cost / saved / value)])
+
+
+def _misread(gain: Callable[..., float], *inputs: float) -> tuple[float, float]:
+    """The right probability, beside gain(mean rate, cost, saved, value)."""
+    alpha, beta, *offer = inputs
+    return gain(alpha / (alpha + beta), *offer), _verdict(*inputs)[1]
 
 
 offer_verdict = FunctionExercise(
@@ -47,12 +54,12 @@ offer_verdict = FunctionExercise(
         ),
         Mistake(
             "cost paid for churners only",
-            lambda a, b, c, s, v: (a / (a + b) * (s * v - c), _verdict(a, b, c, s, v)[1]),
+            partial(_misread, lambda rate, c, s, v: rate * (s * v - c)),
             "Nobody knows in advance who would leave, so the loyal customers get the offer too.",
         ),
         Mistake(
             "cost left out of the gain",
-            lambda a, b, c, s, v: _verdict(a, b, c, s, v) + np.array([c, 0]),
+            partial(_misread, lambda rate, c, s, v: rate * s * v),
             "That is what the offer brings in. The gain is what is left after paying for it.",
         ),
         Mistake(
@@ -69,6 +76,48 @@ offer_verdict = FunctionExercise(
             "share saved left out of the break-even rate",
             lambda a, b, c, s, v: (_verdict(a, b, c, s, v)[0], Beta(a, b).sf(c / v)),
             "The gain is right. Set that same expression to zero to find the break-even rate.",
+        ),
+        Mistake(
+            "cost paid for the saved only",
+            partial(_misread, lambda rate, c, s, v: rate * s * (v - c)),
+            "Everyone who gets the offer costs her money, whether or not it changes their mind.",
+        ),
+        Mistake(
+            "share saved left out of the gain",
+            partial(_misread, lambda rate, c, s, v: rate * v - c),
+            "The probability is right, but the gain credits the offer with every would-be leaver.",
+        ),
+        Mistake(
+            "rate left out of the gain",
+            partial(_misread, lambda rate, c, s, v: s * v - c),
+            "That is the gain on a customer who was sure to leave. Most would have stayed anyway.",
+        ),
+        Mistake(
+            "stayers counted as saved",
+            lambda a, b, c, s, v: _verdict(b, a, c, s, v),
+            "The offer helps only with those who would have left, and α goes with them.",
+        ),
+        Mistake(
+            "share lost given for the share saved",
+            lambda a, b, c, s, v: _verdict(a, b, c, 1 - s, v),
+            "`saved` is the share of would-be leavers who stay, and they are the ones who bring a "
+            "gain.",
+        ),
+        Mistake(
+            "break-even rate returned",
+            lambda a, b, c, s, v: (_verdict(a, b, c, s, v)[0], c / s / v),
+            "The second number is the break-even rate. How probable is it that θ lies above it?",
+        ),
+        Mistake(
+            "break-even rate multiplied by the value",
+            lambda a, b, c, s, v: (_verdict(a, b, c, s, v)[0], Beta(a, b).sf(c / s * v)),
+            "The gain is right, but your break-even rate is far above 1. Check the brackets.",
+        ),
+        Mistake(
+            "break-even rate multiplied by the share",
+            lambda a, b, c, s, v: (_verdict(a, b, c, s, v)[0], Beta(a, b).sf(c / v * s)),
+            "The gain is right. An offer that saves fewer needs a higher rate to pay, not a lower "
+            "one.",
         ),
     ],
 )
@@ -122,6 +171,32 @@ tipping_guess = FunctionExercise(
             "A result outside 0 to 1 has a meaning: no guess of this strength could change the "
             "decision. Return it as it is.",
         ),
+        Mistake(
+            "churners added",
+            lambda s, k, n, b: _tipping(s, -k, n, b),
+            "In yours, more real churners call for a gloomier guess. They should leave the prior "
+            "less to supply.",
+        ),
+        Mistake(
+            "churners left out",
+            lambda s, k, n, b: _tipping(s, 0, n, b),
+            "The real churners supply part of what break-even needs.",
+        ),
+        Mistake(
+            "customers left out of the denominator",
+            lambda s, k, n, b: b - k / s,
+            "The posterior mean divides by the real customers as well as the imaginary ones.",
+        ),
+        Mistake(
+            "divided by the posterior's strength",
+            lambda s, k, n, b: b - k / (s + n),
+            "The prior's mean is its α divided by its own strength, without the real customers.",
+        ),
+        Mistake(
+            "churners counted twice",
+            lambda s, k, n, b: _tipping(s, k, n + k, b),
+            "The churners are already among the customers.",
+        ),
     ],
 )
 
@@ -137,10 +212,11 @@ def _waiting(
     weights: Callable[[Beta, int, Any], Any] = lambda belief, n, k: belief.predictive(n).pmf(k),
     rates: Callable[..., Any] = lambda a, b, k, n: (a + k) / (a + b + n),
     today: Callable[[float], float] = lambda gain: max(gain, 0),
+    least: float = 0,
 ) -> float:
     belief, counts = Beta(alpha, beta), np.arange(extra + 1)
     gains = _gain(rates(alpha, beta, counts, extra), cost, saved, value)
-    later = np.sum(weights(belief, extra, counts) * gains, where=gains > 0)
+    later = np.sum(weights(belief, extra, counts) * gains, where=gains > least)
     return later - today(_gain(belief.mean(), cost, saved, value))
 
 
@@ -197,6 +273,31 @@ worth_of_waiting = FunctionExercise(
             "last count left out",
             partial(_waiting, weights=lambda p, n, k: p.predictive(n).pmf(k) * (k < n)),
             "All the extra customers might leave. Does your list of counts reach that far?",
+        ),
+        Mistake(
+            "a losing offer made later",
+            partial(_waiting, least=-np.inf),
+            "After a low count she would make no offer, and gain 0. Choose for each count.",
+        ),
+        Mistake(
+            "strength not updated",
+            partial(_waiting, rates=lambda a, b, k, n: (a + k) / (a + b)),
+            "The later mean divides by the extra customers too.",
+        ),
+        Mistake(
+            "β gains N, not N − k",
+            partial(_waiting, rates=lambda a, b, k, n: (a + k) / (a + b + n + k)),
+            "In the later posterior, β gains only the extra customers who stayed.",
+        ),
+        Mistake(
+            "mode given for the mean",
+            partial(_waiting, rates=lambda a, b, k, n: (a + k - 1) / (a + b + n - 2)),
+            "The later decision rests on the expected gain, and so on the posterior mean.",
+        ),
+        Mistake(
+            "total over the extra customers",
+            lambda a, b, extra, *offer: extra * _waiting(a, b, extra, *offer),
+            "The extra records are only looked up. Give the worth for one current customer.",
         ),
     ],
 )

@@ -7,8 +7,9 @@ import scipy
 
 from helpers.checks import FunctionExercise, Mistake
 from helpers.checks.exercise import Probe
-from helpers.checks.unit13_project.inputs import Array, Counts, some_segments
+from helpers.checks.unit13_project.inputs import Counts, some_segments
 from helpers.inference import Beta
+from helpers.inference.inputs import Array
 
 
 def _variances(alphas: Array, betas: Array, future: Counts) -> Array:
@@ -84,6 +85,32 @@ total_forecast = FunctionExercise(
             "Adding the parameters gives every customer one shared rate. Forecast each segment "
             "from its own posterior, then combine the forecasts.",
         ),
+        Mistake(
+            "root of the summed sds",
+            _with_spread(lambda *segments: np.sqrt(np.sqrt(_variances(*segments)).sum())),
+            "It is the variances that add. Square each sd before you sum.",
+        ),
+        Mistake(
+            "variances averaged",
+            _with_spread(lambda *segments: np.sqrt(_variances(*segments).mean())),
+            "That is the spread of a typical segment. The total has the variance of them all.",
+        ),
+        Mistake(
+            "rate's variance not scaled by the square",
+            _with_spread(lambda a, b, n: np.sqrt(_luck(a, b, n) + _doubt(a, b, n**0.5))),
+            "A segment's customers share one rate, so an error in it is multiplied by their "
+            "number, and its variance by the square.",
+        ),
+        Mistake(
+            "segments not combined",
+            lambda a, b, n: (n * a / (a + b), np.sqrt(_variances(a, b, n))),
+            "Those are the segments' own forecasts. Return two numbers, for the total.",
+        ),
+        Mistake(
+            "stayers forecast",
+            lambda a, b, n: (n @ (b / (a + b)), np.sqrt(_variances(a, b, n).sum())),
+            "That is how many will stay. α goes with the churners.",
+        ),
     ],
 )
 
@@ -155,6 +182,26 @@ score_per_customer = FunctionExercise(
             lambda p, k, n: np.sum(k * np.log(p) + (n - k) * np.log(1 - p)) / n.sum(),
             "An outcome that was called impossible and never happened costs nothing, but NumPy "
             "makes 0 × log 0 into NaN. Sheet 1 met the same edge.",
+        ),
+        Mistake(
+            "chances given to the stayers",
+            lambda p, k, n: _score(1 - p, k, n),
+            "`chances` are chances of leaving, so they score the churners.",
+        ),
+        Mistake(
+            "everyone scored as a stayer too",
+            lambda p, k, n: _totals(p, k, n + k).sum() / n.sum(),
+            "`sizes` includes the churners. How many customers stayed?",
+        ),
+        Mistake(
+            "forecasts clipped",
+            lambda p, k, n: _score(np.clip(p, 1e-12, 1 - 1e-12), k, n),
+            "Clipping hides a forecast that called the outcome impossible. That should score −∞.",
+        ),
+        Mistake(
+            "probabilities averaged before the log",
+            lambda p, k, n: np.log(np.sum(k * p + (n - k) * (1 - p)) / n.sum()),
+            "Take each customer's logarithm first, and then average.",
         ),
     ],
 )

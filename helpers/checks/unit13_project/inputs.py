@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
 Counts = NDArray[np.int64]
 
 
