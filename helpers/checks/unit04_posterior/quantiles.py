@@ -135,6 +135,11 @@ def _around_the_mode(alpha: float, beta: float, mass: float) -> Pair:
     return mode - (high - low) / 2, mode + (high - low) / 2
 
 
+def _left_tail_at_most_half(alpha: float, beta: float, mass: float) -> Pair:
+    """A search that stops at equal tails can slide the interval to the left only."""
+    return min(_highest_density(alpha, beta, mass), _equal_tailed(alpha, beta, mass))
+
+
 shortest_interval = FunctionExercise(
     name="shortest_interval",
     title="5. The highest-density interval",
@@ -147,6 +152,12 @@ shortest_interval = FunctionExercise(
             _equal_tailed,
             "That holds the right mass, but the density is higher at one end than at the other, "
             "so sliding it that way would shorten it. The tails need not be equal.",
+        ),
+        Mistake(
+            "search stops at equal tails",
+            _left_tail_at_most_half,
+            "Yours is right when the long tail is on the right, but here it is on the left. How "
+            "much of 1 − mass may the left tail hold, and does your search go that far?",
         ),
         Mistake(
             "always starts at zero",
@@ -191,7 +202,8 @@ shortest_interval = FunctionExercise(
         ),
         Mistake(_MIRRORED, lambda a, b, mass: _highest_density(b, a, mass), _OF_THE_STAYERS),
     ],
-    atol=5e-4,
+    # The sheet asks for four decimal places. A grid of 10,000 rates can be a whole step out.
+    atol=1.5e-4,
 )
 
 budget_rate = FunctionExercise(

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from helpers import data
 from helpers.checks import FunctionExercise, Mistake, ValueExercise
 from helpers.checks.unit05_conjugacy.shared import Pair
+from helpers.checks.variants import one_replaced
 from helpers.inference import Normal, NormalInverseGamma
 
 
@@ -258,17 +259,6 @@ def _remainder(gap: float, kappa: float, n: int) -> float:
     return kappa * n / (kappa + n) * gap**2
 
 
-def _one_replaced(position: int, value: Callable[..., float]) -> Callable[..., Any]:
-    """The update, but with `value(the arguments)` for one of the four parameters."""
-
-    def wrong(*given: Any) -> list[float]:
-        posterior = list(_from_summary(*given))
-        posterior[position] = value(*given)
-        return posterior
-
-    return wrong
-
-
 def _scatter_as(scatter: Callable[[int, float], float]) -> Callable[..., Any]:
     """The update, but with `scatter(n, sd)` for S."""
 
@@ -319,7 +309,7 @@ update_from_summary = FunctionExercise(
         ),
         Mistake(
             "α gains n",
-            _one_replaced(2, lambda mu, kappa, alpha, beta, n, *_: alpha + n),
+            one_replaced(_from_summary, 2, lambda mu, kappa, alpha, beta, n, *_: alpha + n),
             "Each value brings a factor of 1/σ. What power of the precision, 1/σ², is that?",
         ),
         Mistake(
@@ -373,22 +363,24 @@ update_from_summary = FunctionExercise(
         ),
         Mistake(
             "α gains (n − 1)/2",
-            _one_replaced(2, lambda mu, kappa, alpha, beta, n, *_: alpha + (n - 1) / 2),
+            one_replaced(
+                _from_summary, 2, lambda mu, kappa, alpha, beta, n, *_: alpha + (n - 1) / 2
+            ),
             "n − 1 belongs to the published sd alone. Every value brings a factor of 1/σ.",
         ),
         Mistake(
             "κ gains 1",
-            _one_replaced(1, lambda mu, kappa, *_: kappa + 1),
+            one_replaced(_from_summary, 1, lambda mu, kappa, *_: kappa + 1),
             "κ counts measurements, and the average stands for n of them.",
         ),
         Mistake(
             "means weighted equally",
-            _one_replaced(0, lambda mu, *rest: (mu + rest[-2]) / 2),
+            one_replaced(_from_summary, 0, lambda mu, *rest: (mu + rest[-2]) / 2),
             "The guess is worth κ measurements, and the average n. Weigh them so.",
         ),
         Mistake(
             "average given for the new mean",
-            _one_replaced(0, lambda *given: given[-2]),
+            one_replaced(_from_summary, 0, lambda *given: given[-2]),
             "The prior's guess is worth κ measurements, and should pull the mean towards it.",
         ),
     ],

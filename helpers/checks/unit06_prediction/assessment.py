@@ -11,6 +11,7 @@ from helpers import data
 from helpers.checks import FunctionExercise, Mistake, ValueExercise
 from helpers.checks.exercise import Probe
 from helpers.checks.unit06_prediction.names import NO_NOISE
+from helpers.checks.variants import one_replaced
 from helpers.inference import Normal, NormalInverseGamma
 
 
@@ -118,6 +119,17 @@ michelson_log_scores = ValueExercise(
             "Your forecasts have seen the run that they are forecasting. Fit on four runs only.",
         ),
         Mistake(
+            "held-out run used in the plug-in",
+            one_replaced(_scores, 0, lambda: _scores(runs=5)[0]),
+            "Your plug-in has seen the run that it is forecasting. Take its mean and sd from four "
+            "runs only.",
+        ),
+        Mistake(
+            "held-out run used in the update",
+            one_replaced(_scores, 1, lambda: _scores(runs=5)[1]),
+            "Your predictive has seen the run that it is forecasting. Update on four runs only.",
+        ),
+        Mistake(
             "prior not updated",
             partial(_scores, forecast=lambda posterior: _PRIOR.predictive()),
             "Your second forecast is the prior's. `update` returns a new belief, and leaves the "
@@ -160,6 +172,12 @@ michelson_hits = ValueExercise(
             partial(_hits, 0.95),
             "Two slips give these counts. Check that your intervals hold 90%, and that each "
             "forecast is fitted to four runs only.",
+        ),
+        Mistake(
+            "95% predictive interval, or the fifth run in the update",
+            one_replaced(_hits, 1, lambda: _hits(0.95)[1]),
+            "Two slips give that second count. Check that the predictive's interval holds 90%, "
+            "and that the prior is updated on four runs only.",
         ),
         Mistake(
             "10% left in each tail",

@@ -1,6 +1,6 @@
 """Forecasts of measurements, counts and categories."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from math import exp
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 from helpers.checks import FunctionExercise, Mistake
 from helpers.checks.exercise import Probe
 from helpers.checks.unit06_prediction.names import NO_DOUBT, NO_NOISE, PLUG_IN
+from helpers.checks.variants import one_replaced
 from helpers.inference import Dirichlet, Gamma, Normal
 
 
@@ -123,18 +124,7 @@ def _counts(shape: float, rate: float, exposure: float) -> tuple[float, float, A
     return forecast.mean(), forecast.var(), forecast.pmf(0)
 
 
-def _one_replaced(position: int, value: Callable[..., float]) -> Callable[..., Any]:
-    """The right triple, but with `value(shape, rate, exposure)` in one place."""
-
-    def wrong(*given: float) -> list[float]:
-        triple = list(_counts(*given))
-        triple[position] = value(*given)
-        return triple
-
-    return wrong
-
-
-_variance_as, _zero_as = partial(_one_replaced, 1), partial(_one_replaced, 2)
+_variance_as, _zero_as = partial(one_replaced, _counts, 1), partial(one_replaced, _counts, 2)
 
 count_forecast = FunctionExercise(
     name="count_forecast",
@@ -205,7 +195,7 @@ count_forecast = FunctionExercise(
         ),
         Mistake(
             "exposure left out of the mean",
-            _one_replaced(0, lambda a, b, t: a / b),
+            one_replaced(_counts, 0, lambda a, b, t: a / b),
             "The first number is the mean for one year.",
         ),
         Mistake(
