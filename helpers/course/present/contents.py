@@ -23,3 +23,6 @@ class Decks(AsyncFileContentsManager):
 
     async def save(self, model: dict[str, Any], path: str = "") -> dict[str, Any]:
         raise HTTPError(403, "Nothing is saved while presenting.")
+
+    async def list_checkpoints(self, path: str) -> list[dict[str, Any]]:
+        return []  # even looking for them would make their folder

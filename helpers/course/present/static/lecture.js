@@ -60,8 +60,26 @@ export async function buildSlides(panel, parent) {
       for (const part of parts) await addPart(step, part);
     }
   }
+  for (const link of parent.querySelectorAll(".jp-RenderedMarkdown a[href]")) {
+    if (link.matches(".jp-InternalAnchorLink")) link.remove();
+    // A link to another notebook would open it in the hidden JupyterLab.
+    else if (link.origin === location.origin) link.replaceWith(...link.childNodes);
+  }
   await rendermime.latexTypesetter.typeset(parent);
+  parent.querySelectorAll("mjx-container:not([display])").forEach(keepOnOneLine);
   return [...parent.children];
+}
+
+/** Stop a line from breaking inside a formula, or between it and its full stop. */
+function keepOnOneLine(formula) {
+  const span = Object.assign(document.createElement("span"), { className: "unbroken" });
+  const next = formula.nextSibling;
+  formula.replaceWith(span);
+  span.append(formula);
+  if (next instanceof Text) {
+    next.splitText(next.data.search(/\s|$/));
+    span.append(next);
+  }
 }
 
 function codeCells(panel) {

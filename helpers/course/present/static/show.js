@@ -69,7 +69,7 @@ export class Show {
   sectionTitle() {
     const headings = this.slides.slice(0, this.index + 1).map((s) => s.querySelector("h1, h2"));
     const heading = headings.at(-1) ? null : headings.findLast(Boolean);
-    return heading?.textContent.replace(/¶$/, "") ?? "";
+    return heading?.textContent ?? "";
   }
 
   part(id) {
