@@ -156,6 +156,7 @@ def test_without_chromium_the_message_offers_no_pdf(course):
 
 
 @slow
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")  # the theme's, of Sphinx
 def test_no_pdf_needs_no_playwright(course, monkeypatch):
     for name in ("playwright", "playwright.sync_api"):
         monkeypatch.setitem(sys.modules, name, None)
