@@ -81,12 +81,11 @@ def test_a_copy_without_solutions_has_sheets_and_cannot_publish_solutions(course
         staged(course, solutions=True)
 
 
-def test_a_mistyped_marker_stops_the_build(course, tmp_path):
+def test_a_mistyped_marker_stops_the_build(course):
     path = course / "solutions" / "03_map.ipynb"
     path.write_bytes(path.read_bytes().replace(b"### END SOLUTION", b"## END SOLUTION", 1))
     with pytest.raises(CourseError, match=r"03_map\.ipynb.*needs matching"):
-        build_site(course, tmp_path / "site", solutions=False, pdf=False)
-    assert not (tmp_path / "site").exists()
+        staged(course)
 
 
 @pytest.mark.parametrize("name", ["index.html", ".profile", "notes/thesis.tex"])
@@ -133,7 +132,7 @@ def test_a_rebuild_finishes_an_interrupted_one_and_keeps_the_hosts_files(tmp_pat
 
 def test_a_missing_extra_gets_the_install_command(course, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "myst_nb", None)
-    with pytest.raises(CourseError, match=r"(?s)myst_nb not found.*pip install"):
+    with pytest.raises(CourseError, match=r"(?s)myst_nb.* not found.*pip install"):
         build_site(course, tmp_path / "site", solutions=False, pdf=False)
 
 

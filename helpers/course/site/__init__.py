@@ -4,18 +4,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from helpers.course.extras import require
+from helpers.course.site.publish import earlier_site, publish
 
 
 def build_site(root: Path, target: Path, *, solutions: bool, pdf: bool) -> None:
     """Build the course at `root` into `target`, which changes only once the site is complete."""
+    # Whatever can stop the build is tried before its slow part.
+    earlier_site(target)
     require("sphinx", "myst_nb", "sphinx_book_theme", "nbclassic", *(["playwright"] if pdf else []))
     from helpers.course.site.chromium import open_chromium
     from helpers.course.site.pages import write_pages
-    from helpers.course.site.publish import earlier_site, publish
     from helpers.course.site.render import render
 
-    # Whatever can stop the build is tried before its slow part.
-    earlier_site(target)
     if pdf:
         with open_chromium():
             pass
