@@ -221,6 +221,18 @@ def _walk(power: int = 1, repeats: bool = True) -> Callable[..., Array]:
     return chain
 
 
+def _factor_not_logged(
+    log_density: Any, start: float, step: float, draws: int, rng: np.random.Generator
+) -> Array:
+    here, chain = start, []
+    factors, thresholds = np.exp(rng.normal(0, step, draws)), -rng.exponential(size=draws)
+    for factor, threshold in zip(factors.tolist(), thresholds.tolist(), strict=True):
+        if threshold < log_density(here * factor) - log_density(here) + factor:
+            here *= factor
+        chain.append(here)
+    return np.array(chain)
+
+
 def _chain_probe(which: int, seed: int) -> Probe:
     target = [(wide_log_normal, 4.0, 6.0), (gamma_shape_3_rate_40, 0.07, 1.5)][which]
     return *target, _DRAWS, np.random.default_rng(seed)
@@ -265,6 +277,12 @@ multiplying_chain = FunctionExercise(
             _walk(2),
             "Your draws are too large. The stretching factor of a walk on log r and the Hastings "
             "ratio are the same correction, so use only one.",
+        ),
+        Mistake(
+            "correction not on the log scale",
+            _factor_not_logged,
+            "Your chain accepts too many long jumps upwards. The test compares logarithms, so on "
+            "what scale must the correction enter it?",
         ),
     ],
     rtol=0,

@@ -128,7 +128,8 @@ def _launches(fewest: int) -> tuple[Array, Array]:
 def _posterior(fewest: int = 1) -> tuple[Array, Array]:
     """A grid's weights and masses, from the launches with at least `fewest` distressed rings."""
     X, counts = _launches(fewest)
-    w = np.mgrid[-6:2:0.2, -4:4:0.2].reshape(2, -1).T
+    # Fine in the slope, since an unconverted temperature makes the risk almost a step in it.
+    w = np.mgrid[-6:2:0.2, -4:4:0.025].reshape(2, -1).T
     risks = sigmoid(w @ X.T)
     prior = np.exp(-np.sum((w / _PRIOR_SD) ** 2, axis=1) / 2)
     mass = np.prod(risks**counts * (1 - risks) ** (6 - counts), axis=1) * prior

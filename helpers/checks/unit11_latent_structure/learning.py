@@ -15,6 +15,11 @@ from helpers.checks.unit11_latent_structure.shared import (
 )
 from helpers.inference.inputs import Array
 
+_WHICH_AXIS = (
+    "The transitions are right. To get the chances of a pair's first state, which of its two axes "
+    "must you add up?"
+)
+
 
 def _states(pairs: Array) -> Array:
     return np.vstack([pairs[0].sum(axis=1), pairs.sum(axis=1)])
@@ -108,8 +113,17 @@ hmm_m_step = FunctionExercise(
         Mistake(
             "values matched with the next state",
             partial(_m_step, means=lambda x, states: _means(x[:-1], states[1:])),
-            "The transitions are right. To get the chances of a pair's first state, which of its "
-            "two axes must you add up?",
+            _WHICH_AXIS,
+        ),
+        Mistake(
+            "the two states of a pair swapped",
+            partial(_m_step, means=lambda x, states: _means(x, states[[*range(1, len(x)), -2]])),
+            _WHICH_AXIS,
+        ),
+        Mistake(
+            "values matched with the previous state",
+            partial(_m_step, means=lambda x, states: _means(x, states[[1, *range(len(x) - 1)]])),
+            _WHICH_AXIS,
         ),
         Mistake(
             "means divided by the length",

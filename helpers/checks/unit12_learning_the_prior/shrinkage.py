@@ -20,7 +20,7 @@ branch_estimate = ValueExercise(
         Mistake(
             "share given to the prior",
             lambda: (0.75, 0.08 + 0.75 * 0.17),
-            "Twenty real customers should not outweigh sixty imaginary ones. The share kept is "
+            "Twenty real members should not outweigh sixty imaginary ones. The share kept is "
             "the weight on the branch's own data.",
         ),
         Mistake(
@@ -30,9 +30,9 @@ branch_estimate = ValueExercise(
             "taken away.",
         ),
         Mistake(
-            "real customers left out of the total",
+            "real members left out of the total",
             lambda: (1 / 3, 0.08 + 0.17 / 3),
-            "N/s would pass 1 for a large branch. The share is out of all the customers, real "
+            "N/s would pass 1 for a large branch. The share is out of all the members, real "
             "and imaginary.",
         ),
         Mistake(
@@ -106,6 +106,11 @@ def _moments(
     return float(np.clip(share(max(ratio, 1e-12), trials), low, high))
 
 
+def _strength_between_edges(successes: Any, trials: int) -> float:
+    kept = _moments(successes, trials)
+    return trials / kept - trials if 0 < kept < 1 else kept
+
+
 def _groups_of_one_size(rng: np.random.Generator) -> Probe:
     trials = int(rng.integers(8, 60))
     return rng.integers(1, trials // 2, size=rng.integers(4, 9)), trials
@@ -153,6 +158,12 @@ kept_by_moments = FunctionExercise(
             "strength returned",
             lambda successes, trials: np.divide(trials, _moments(successes, trials)) - trials,
             "That is the strength s. One more step turns it into the share kept.",
+        ),
+        Mistake(
+            "strength returned between the edges",
+            _strength_between_edges,
+            "Your edges are right, but between them you return the strength s. One more step "
+            "turns it into the share kept.",
         ),
         Mistake(
             "neither edge handled",
@@ -237,6 +248,12 @@ stein_means = FunctionExercise(
             "sd used as a variance",
             lambda table, sd: _stein(table, sd**0.5),
             "S is a sum of squares, so what you compare it with must be in squared units too.",
+        ),
+        Mistake(
+            "standard error used as a variance",
+            lambda table, sd: _stein(table, (sd * np.shape(table)[1] ** 0.5) ** 0.5),
+            "You have the sd of a row's average, but S is a sum of squares. What you compare it "
+            "with must be in squared units too.",
         ),
         Mistake(
             "shrunk towards zero",
