@@ -19,7 +19,7 @@ sys.path.insert(0, str(BENCHMARKS.parent / "tests"))
 from support.course import copy_course  # noqa: E402
 from support.lab import lab_page, lab_server, open_notebook, run_all  # noqa: E402
 
-ROUNDS, PRESSES = 2, 8
+ROUNDS, PRESSES = 2, 6
 
 # The clock runs in the page. A picture has arrived when it has loaded, or for ipympl, when it
 # has been put on the canvas.
@@ -52,20 +52,20 @@ END_SESSIONS = """async ({url, token}) => {
 
 
 @contextmanager
-def outputs_of(page, server, name, ways):
-    """Run a notebook that shows one explorer in each of `ways`, and yield their outputs."""
+def outputs_of(page, server, names, ways):
+    """Run a notebook that shows explorers in each of `ways`; yield the outputs of each by way."""
     cells = [f"import sys; sys.path.insert(0, {str(BENCHMARKS)!r}); import ways"]
-    cells += [f"ways.{way}({name!r})" for way in ways]
+    cells += [f"ways.{way}({name!r})" for name in names for way in ways]
     notebook = nbformat.v4.new_notebook(
         cells=[nbformat.v4.new_code_cell(cell) for cell in cells],
         metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
     )
-    nbformat.write(notebook, Path(server["root_dir"], f"{name}.ipynb"))
-    panel = open_notebook(page, server, f"{name}.ipynb")
+    nbformat.write(notebook, Path(server["root_dir"], f"{names[0]}.ipynb"))
+    panel = open_notebook(page, server, f"{names[0]}.ipynb")
     run_all(page, panel)
     page.evaluate(WATCH)
-    areas = panel.locator(".jp-Cell-outputArea")
-    yield {way: areas.nth(index) for index, way in enumerate(ways, start=1)}
+    areas = iter(panel.locator(".jp-Cell-outputArea").all()[1:])
+    yield [{way: next(areas) for way in ways} for _ in names]
     page.evaluate(END_SESSIONS, {key: server[key] for key in ("url", "token")})
 
 
@@ -123,7 +123,7 @@ def drag(page, handle):
 
 def churn_explorer(page, server):
     ways = ["explorer", "interact", "ipympl", "floor"]
-    with outputs_of(page, server, "churn_map", ways) as outputs:
+    with outputs_of(page, server, ["churn_map"], ways) as (outputs,):
         ms = key_to_picture(page, outputs, rounds=6)
         print("The churn explorer (targets: 4x interact, 3x ipympl, within 2x of the floor)")
         for way in ways:
@@ -135,7 +135,7 @@ def churn_explorer(page, server):
 
 def playing(page, server):
     name = next(name for name, build in catalogue().items() if build().play)
-    with outputs_of(page, server, name, ["explorer"]) as outputs:
+    with outputs_of(page, server, [name], ["explorer"]) as (outputs,):
         output = outputs["explorer"]
         frame = key_to_picture(page, outputs)["explorer"]
         button = output.locator(".widget-play button").first
@@ -153,11 +153,13 @@ def playing(page, server):
 def each_explorer(page, server, names):
     print("Each explorer beside its figure under interact (targets: median 4x, least 2.5x)")
     ratios = []
-    for name in names:
-        with outputs_of(page, server, name, ["explorer", "interact"]) as outputs:
-            ours, theirs = key_to_picture(page, outputs).values()
-        ratios.append(theirs / ours)
-        print(f"  {name:34}{ours:6.1f} ms{theirs:7.1f} ms{ratios[-1]:6.1f}x", flush=True)
+    for start in range(0, len(names), 5):  # about as many to a page as a lecture has
+        batch = names[start : start + 5]
+        with outputs_of(page, server, batch, ["explorer", "interact"]) as shown:
+            for name, outputs in zip(batch, shown, strict=True):
+                ours, theirs = key_to_picture(page, outputs).values()
+                ratios.append(theirs / ours)
+                print(f"  {name:34}{ours:6.1f} ms{theirs:7.1f} ms{ratios[-1]:6.1f}x", flush=True)
     print(f"  median {statistics.median(ratios):.1f}x, least {min(ratios):.1f}x")
 
 
@@ -168,7 +170,7 @@ def main(names=()):
             if not names:
                 churn_explorer(page, server)
                 playing(page, server)
-            each_explorer(page, server, names or catalogue())
+            each_explorer(page, server, names or list(catalogue()))
 
 
 if __name__ == "__main__":

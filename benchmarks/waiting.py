@@ -22,7 +22,7 @@ from helpers.explore.unit03_map import churn_map
 
 IMPORTS = "import numpy, scipy.stats, matplotlib.pyplot as plt, ipywidgets"
 ONE_PLOT = "plt.plot([0, 1]); plt.show()"
-ROUNDS = 3
+ROUNDS = 2
 
 
 @contextmanager

@@ -75,6 +75,6 @@ def _stub(region: re.Match[str]) -> str:
         case [ast.Assign(targets=[ast.Name(id=name)])]:
             return f"{name} = ...  # replace the dots with your answer"
     raise CourseError(
-        "A solution outside a function must be Python that ends by assigning the answer to one name:\n"
-        + region["body"]
+        "A solution outside a function must be Python that ends by assigning "
+        f"the answer to one name:\n{region['body']}"
     )

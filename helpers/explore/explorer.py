@@ -133,7 +133,7 @@ class Explorer(widgets.VBox):
         if was_open and hasattr(self, "picture"):
             close_parts(self)
             # IPython's history of outputs keeps this object, so it must not keep the rest.
-            self.children, self.controls, self._preset_buttons = (), {}, {}
+            self.children, self.controls, self._preset_buttons = [], {}, {}
             del self.stage, self.picture, self._text, self.draw, self.setup
             self.readout = "Closed. Run the cell that made this explorer to get a new one."
 
