@@ -20,7 +20,6 @@ from helpers.plots import (
     TRUTH,
     Style,
     bars,
-    headroom,
     legend,
     mark,
     new_panels,
@@ -94,7 +93,7 @@ def ruled_out_rates() -> Explorer:
 
     def setup() -> Sequence[Axes]:
         now, history = new_panels("A tiny prior probability recovers, and zero never does")
-        now.set(xlabel="churn rate θ", ylabel="posterior density", xlim=(0, right))
+        now.set(xlabel="churn rate θ", ylabel="density ÷ its peak", xlim=(0, right), ylim=(0, 1.04))
         history.set(
             xlabel="customers N",
             ylabel=f"probability of θ > {ceiling:.0%}",
@@ -114,9 +113,8 @@ def ruled_out_rates() -> Explorer:
         below, above = flat_prior_masses(trials)
         area = low * below + high * above
         likelihood = Beta(1, 1).update(successes=trials // 10, trials=trials).pdf(theta)
-        density = np.where(theta <= ceiling, low, high) * likelihood / area
-        now.set_ylim(0, headroom(density.max(), least=100, factor=5))
-        now.plot(theta, density, **POSTERIOR)
+        density = np.where(theta <= ceiling, low, high) * likelihood
+        now.plot(theta, density / density.max(), **POSTERIOR)
         history.plot(
             customers, high * masses[1] / (low * masses[0] + high * masses[1]), **POSTERIOR
         )
