@@ -7,6 +7,7 @@ import statistics
 import sys
 import tempfile
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import nbformat
@@ -69,19 +70,20 @@ def outputs_of(page, server, names, ways):
     page.evaluate(END_SESSIONS, {key: server[key] for key in ("url", "token")})
 
 
-def position(handle):
-    return [float(handle.get_attribute(f"aria-value{end}")) for end in ("min", "now", "max")]
+def out_and_back(handle):
+    if handle.get_attribute("role") != "slider":
+        return ["ArrowDown", "ArrowUp"]
+    low, now, high = (float(handle.get_attribute(f"aria-value{e}")) for e in ("min", "now", "max"))
+    return ["ArrowRight", "ArrowLeft"][:: 1 if high - now > now - low else -1]
 
 
 def press_keys(page, output):
-    """Milliseconds for each of a few presses, out and back, on each of the output's sliders."""
+    """Milliseconds for a few presses, out and back, on each slider and menu of the output."""
     output.locator("img, canvas").last.scroll_into_view_if_needed()
-    handles, times = output.get_by_role("slider").all(), []
+    handles, times = output.locator("[role=slider], select").all(), []
     for handle in handles:
         handle.focus()
-        low, now, high = position(handle)
-        keys = ["ArrowRight", "ArrowLeft"][:: 1 if high - now > now - low else -1]
-        for key in keys * max(1, PRESSES // 2 // len(handles)):
+        for key in out_and_back(handle) * max(1, PRESSES // 2 // len(handles)):
             page.keyboard.press(key)
             times.append(page.evaluate(NEXT_PICTURE))
     return [time for time in times if time is not None]  # None: the picture did not change
@@ -111,12 +113,12 @@ def backlog(page, output, handle, move):
     return lag, frames, output.locator("img").screenshot() == last
 
 
-def drag(page, handle):
+def drag(page, handle, pixels):
     handle.hover()
     box = handle.bounding_box()
     page.mouse.down()
-    for step in range(120):
-        page.mouse.move(box["x"] + 8 + step, box["y"] + 8)
+    for step in range(1, 121):
+        page.mouse.move(box["x"] + 8 + pixels * step / 120, box["y"] + 8)
         page.wait_for_timeout(8)
     page.mouse.up()
 
@@ -129,8 +131,10 @@ def churn_explorer(page, server):
         for way in ways:
             print(f"  {way:10}{ms[way]:6.1f} ms{ms[way] / ms['explorer']:6.2f}x")
         handle = outputs["explorer"].get_by_role("slider").nth(2)
-        lag, frames, right = backlog(page, outputs["explorer"], handle, lambda: drag(page, handle))
-    print(f"  a drag: {frames} frames, the last after {lag:.0f} ms; it is the right one: {right}")
+        for pixels in (120, -100, 100):
+            move = partial(drag, page, handle, pixels)
+            lag, frames, right = backlog(page, outputs["explorer"], handle, move)
+            print(f"  a drag: {frames} frames, the last after {lag:.0f} ms; the right one: {right}")
 
 
 def playing(page, server):
