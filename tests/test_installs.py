@@ -90,6 +90,12 @@ def test_a_package_gives_the_whole_course_outside_the_checkout(route, tmp_path):
     ) as lab:
         assert lab["root_dir"] == str(tmp_path / "mine")
     assert len(list(tmp_path.glob("mine/*/*.ipynb"))) == len(LECTURES) + 2 * len(SOLUTIONS)
+    if route == "wheel":
+        site = run([scripts / "bayes-course", "site", "site"], tmp_path)
+        assert site.returncode == 1 and "pip install" in site.stdout and "myst-nb" in site.stdout
+        present = [scripts / "bayes-course", "present", "3"]
+        with lab_server(tmp_path / "mine", tmp_path / "slides", present):
+            assert list(tmp_path.glob("env/lib/*/site-packages/helpers/course/present/static/*.js"))
     # Both routes install the same wheel, so between them they run each notebook once.
     folders = ["lectures"] if route == "wheel" else ["solutions", "exercises"]
     nbval = ["-q", "--nbval", "--nbval-current-env", "-n", "2", "--dist", "loadscope"]
