@@ -9,7 +9,6 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from hmmlearn.hmm import GaussianHMM
 from scipy import optimize, special, stats
 from sklearn.mixture import GaussianMixture
 from support.printed import printed
@@ -132,7 +131,8 @@ def test_em_never_lowers_the_log_posterior(lecture, seed):
 
 
 def hmmlearn_model(transitions, means, sds, **settings):
-    model = GaussianHMM(len(means), params="tmc", init_params="", tol=-np.inf, **settings)
+    hmm = pytest.importorskip("hmmlearn.hmm", reason="hmmlearn has no build for this Python")
+    model = hmm.GaussianHMM(len(means), params="tmc", init_params="", tol=-np.inf, **settings)
     model.startprob_, model.transmat_ = np.full(len(means), 1 / len(means)), transitions
     model.means_, model.covars_ = means[:, None], sds[:, None] ** 2
     return model
