@@ -2,7 +2,9 @@
 
 import csv
 import json
+import os
 import sys
+import sysconfig
 from dataclasses import dataclass, field
 
 from nbformat.v4 import new_code_cell
@@ -82,6 +84,8 @@ def nbgrader(*arguments):
 
 def nbgrader_course(folder, sheet=SHEET):
     """Set up `folder` as the guide says, and give the command that releases the sheet."""
+    # nbgrader runs `alembic` by name, and this environment may not have been activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     write(solutions(sheet), folder / "source" / sheet / f"{sheet}.ipynb")
     (folder / "nbgrader_config.py").write_text(NBGRADER_CONFIG, encoding="utf-8")
     return nbgrader("generate_assignment", sheet)
