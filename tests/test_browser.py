@@ -5,11 +5,12 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
-from support.course import copy_course
+from support.course import LECTURES, copy_course
 from support.lab import CHROMIUM, lab_page, lab_server, open_notebook, run_all
 
-from helpers.course.notebook import WIDGET_VIEW
+from helpers.course.notebook import WIDGET_VIEW, read, write
 from helpers.course.sync import sync
 
 
@@ -69,3 +70,22 @@ def test_a_slider_moves_the_picture_and_a_mistake_is_named(tmp_path):
         expect(feedback).to_contain_text("Mistake: mean given for the MAP")
         expect(feedback.locator(".jp-OutputArea-child")).to_have_count(1)
         assert page.outside_requests == []
+
+
+@pytest.mark.slow
+def test_arrow_keys_work_a_menu_and_do_not_move_to_the_next_cell(tmp_path):
+    course = copy_course(tmp_path / "course", units=[3])
+    code = "from helpers import explore\nexplore.catalogue()['evidence_in_a_network']()"
+    cells = [new_code_cell(code), new_code_cell("1")]
+    write(new_notebook(cells=cells, metadata=read(LECTURES[0]).metadata), course / "menu.ipynb")
+    with lab_server(course, tmp_path) as server, lab_page(server) as page:
+        notebook = open_notebook(page, server, "menu.ipynb")
+        run_all(page, notebook)
+        menu, readout = (
+            notebook.locator(".widget-dropdown select").first,
+            notebook.get_by_role("status"),
+        )
+        before = readout.inner_text()
+        menu.press("ArrowDown")
+        expect(menu).to_have_value("yes")
+        expect(readout).not_to_have_text(before)
