@@ -1,4 +1,4 @@
-"""The exercises of sheet 3."""
+"""The exercises of sheet 3. They stay in one module, to which docs/extending.md has users add."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
