@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - chardet>=7.4,<8
   - charset-normalizer>=3.4
   - ipykernel>=6.29
   - ipython>=8.20

@@ -1,9 +1,9 @@
 """Time read_outcomes beside a bare pandas.read_csv: python benchmarks/reading.py"""
 
+import csv
 import tempfile
 import time
 import timeit
-import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -40,6 +40,7 @@ def files(wide: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, dict[str, Any
     yield "3 columns, UTF-16, tabs", accented, {"sep": "\t", "encoding": "utf-16"}
     yield "3 columns, cp1252", accented, {"encoding": "cp1252"}
     yield "4 columns, line breaks in cells", narrow.assign(notes=notes), {}
+    yield "the same, every cell quoted", narrow.assign(notes=notes), {"quoting": csv.QUOTE_ALL}
 
 
 def report(label: str, path: Path, bare: Callable[[], Any], **options: Any) -> None:
@@ -52,8 +53,7 @@ def main() -> None:
     wide = data.load("telco_churn_fictional").sample(ROWS, replace=True, random_state=0)
     wide = wide.reset_index(drop=True).rename_axis("account").reset_index()
     wide["churn"] = np.where(wide.pop("churned"), "Yes", "No")
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
-        warnings.simplefilter("ignore", UnicodeWarning)
+    with tempfile.TemporaryDirectory() as folder:
         print(f"{ROWS:,} rows: size, pandas, read_outcomes, ratio (target: within 3x)")
         path = Path(folder) / "customers.csv"
         for label, table, options in files(wide):
@@ -61,8 +61,6 @@ def main() -> None:
             by = "contract" if "contract" in table else None
             bare = partial(pd.read_csv, path, **options)
             report(label, path, bare, by=by)
-            if options.get("encoding") == "cp1252":
-                report("the same, with encoding=", path, bare, by=by, encoding="cp1252")
 
         print(f"A workbook of {WORKBOOK_ROWS:,} rows, beside pandas.read_excel")
         path = path.with_suffix(".xlsx")

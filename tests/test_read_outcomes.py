@@ -177,32 +177,58 @@ def test_a_workbooks_numbers_and_dates_as_segments(read):
     assert read(workbook(Data=rows), by="plan").index.tolist() == ["12", "12", "2024-05-01"]
 
 
+def plans(labels, encoding):
+    return ("plan;churn\n" + "".join(f"{label};No\n" for label in labels * 20)).encode(encoding)
+
+
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("encoding", "labels"),
     [
         ("cp1252", ["Année", "Mensuel"]),
-        ("cp1252", ["Málaga", "España"]),
         ("cp1252", ["Süd", "Köln"]),
-        ("cp1252", ["£20 plan", "€5 – 10"]),
+        ("cp1252", ["São Paulo", "Padrão"]),
+        ("utf-8", ["€5", "Basic"]),
+        ("utf-8", ["Łódź", "Москва", "東京"]),
     ],
 )
-def test_labels_in_a_guessed_encoding_come_with_a_warning(read, encoding, labels):
-    text = "plan;churn\n" + "".join(f"{label};No\n" for label in labels * 20)
-    with pytest.warns(UnicodeWarning, match=f"Read as {encoding}"):
-        assert read(text.encode(encoding), by="plan").index.tolist() == labels * 20
-    assert read(text.encode(encoding), by="plan", encoding=encoding).index.tolist() == labels * 20
+def test_unicode_and_western_labels_need_no_encoding(read, encoding, labels):
+    assert read(plans(labels, encoding), by="plan").index.tolist() == labels * 20
+
+
+def test_labels_that_read_as_well_in_two_code_pages_are_western_and_show_both(read):
+    with pytest.warns(UnicodeWarning, match=r"'Espa.a'.*'cp1252', 'España'"):
+        assert read(plans(["España"], "cp1252"), by="plan").index[0] == "España"
 
 
 @pytest.mark.parametrize(
-    ("encoding", "label"),
-    [("utf-8", "€5"), ("cp1250", "Łódź"), ("cp1251", "Москва"), ("cp932", "東京、大阪")],
+    ("encoding", "labels"),
+    [
+        ("cp1250", ["Łódź", "Wrocław"]),
+        ("cp1250", ["Měsíční", "Roční"]),
+        ("cp1251", ["Москва", "Казань"]),
+        ("cp1253", ["Αθήνα", "Πάτρα"]),
+        ("cp932", ["月額プラン", "年間契約"]),
+        ("mac-roman", ["Année", "Isère"]),
+    ],
 )
-def test_a_wrong_guess_is_never_silent(read, recwarn, encoding, label):
-    content = CLEAN.replace("One year", label).encode(encoding)
-    guessed = read(content, by="plan")
-    assert guessed.tolist() == OUTCOMES
-    assert guessed.index[1] == label or recwarn.pop(UnicodeWarning)
-    assert read(content, by="plan", encoding=encoding).index[1] == label
+def test_labels_that_would_be_garbled_are_refused_with_an_encoding_that_works(
+    read, encoding, labels
+):
+    content = plans(labels, encoding)
+    assert read(content).tolist() == [0] * 40
+    with pytest.raises(ValueError, match=labels[0]) as refusal:
+        read(content, by="plan")
+    advised = re.search(r"encoding='(.+?)'", str(refusal.value))[1]
+    assert read(content, by="plan", encoding=advised).index.tolist() == labels * 20
+
+
+@pytest.mark.parametrize("column", ["Отток", "churn"])
+def test_a_name_or_an_event_lost_to_the_encoding_says_so(read, column):
+    content = f"{column}\nОстался\nУволился\nОстался".encode("cp1251")
+    with pytest.raises(ValueError, match=r"encoding='\S*1251'.*Уволился"):
+        read(content, column, event="уволился")
+    assert read(content, column, event="уволился", encoding="cp1251").tolist() == [0, 1, 0]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """From a table's text to outcomes and segments, refusing whatever could be read in two ways."""
 
+import warnings
 from collections import Counter
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from helpers.data.encoding import rival_reading
 from helpers.data.header import extent, key, quoted, tidy
 from helpers.data.tables import Table
 
@@ -29,7 +31,11 @@ class _Labels:
 def outcomes(table: Table, name: str, event: str | None) -> NDArray[np.int64]:
     """The table's first column, as 1 for the event and 0 for its opposite."""
     labels = _labels(table, 0, name, "Fill in the outcome, or delete the row.", _INITIALS)
-    pair = _pair(labels, f"Under {name!r} in row {table.header.row}, the column", event)
+    try:
+        pair = _pair(labels, f"Under {name!r} in row {table.header.row}, the column", event)
+    except ValueError as error:
+        rival = rival_reading(table.columns[0].categories, table.guessed_encoding)
+        raise ValueError(f"{error}\n{rival.advice}" if rival else error) from None
     if strangers := [code for code, label in enumerate(labels.keys) if label not in pair]:
         odd = np.isin(labels.codes, strangers)
         spelling = dict(zip(labels.keys, labels.spellings, strict=True))
@@ -48,6 +54,10 @@ def outcomes(table: Table, name: str, event: str | None) -> NDArray[np.int64]:
 
 def segments(table: Table, name: str) -> pd.Index:
     """The table's second column, each label in its commonest spelling."""
+    if rival := rival_reading(table.columns[1].categories, table.guessed_encoding):
+        if rival.clearly_better:
+            raise ValueError(rival.advice)
+        warnings.warn(rival.advice, UnicodeWarning, stacklevel=3)
     labels = _labels(table, 1, name, "Give it a label, such as 'unknown', or leave out by=.", {})
     return pd.Index(labels.spellings, name=name).take(labels.codes)
 

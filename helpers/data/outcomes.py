@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import warnings
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from helpers.data.header import key, quoted
+from helpers.data.header import key
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,15 +77,4 @@ def read_outcomes(
     except ValueError as error:
         # The cause is in the file, so the reader's own calls would only bury the message.
         raise ValueError(f"{file.name}: {error}") from None
-
-    if table.guessed_encoding and index is not None:
-        doubtful = [label for label in table.columns[1].categories if not label.isascii()]
-        if doubtful:
-            warnings.warn(
-                f"{file.name} does not record its encoding. Read as {table.guessed_encoding}, it "
-                f"has the labels {quoted(doubtful, most=5)}. If they look wrong, save it as CSV "
-                "UTF-8 or give the encoding, such as encoding='cp1250' for Central Europe.",
-                UnicodeWarning,
-                stacklevel=2,
-            )
     return pd.Series(values, index=index, name=column)

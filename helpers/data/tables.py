@@ -10,15 +10,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from helpers.data.encoding import decode, rival_reading
 from helpers.data.header import (
     HEADER_ROWS,
     Header,
@@ -34,11 +34,6 @@ from helpers.data.header import (
 MAX_FILE_BYTES = 500 * 10**6
 MAX_UNPACKED_BYTES = 2000 * 10**6
 
-# A column of short labels is too little language to tell code pages apart, and allowing more of
-# them spoils the common cases: "España" turns into "Espańa", and some UTF-8 into Japanese.
-# Latin-1 decodes anything, so plain columns are read whatever the rest of the file is in.
-_UNICODE = ["ascii", "utf_8", "utf_16", "utf_32"]
-_CODE_PAGES = ["cp1252", "latin_1"]
 # The comma is last because it also turns up inside names, as in "Revenue, EUR".
 _SEPARATORS = "\t;|,"
 # Of the columns that are not wanted, a few bytes are enough to tell whether a row is empty.
@@ -88,8 +83,8 @@ def _read_csv(path: Path, names: Sequence[str], encoding: str | None) -> Table:
     if header is None:
         if re.search(rb"[\x01-\x08]", content[:10_000]):  # such as a PDF: no columns to list
             raise ValueError(_NOT_A_TABLE)
-        doubt = f" It was read as {guessed}; encoding= can name another." if guessed else ""
-        raise ValueError(describe_missing(top, names) + doubt)
+        rival = rival_reading(dict.fromkeys(chain.from_iterable(top)), guessed)
+        raise ValueError(describe_missing(top, names) + (f"\n{rival.advice}" if rival else ""))
 
     # Some programs end each row with a separator, but not the header.
     shortest = min((len(row) for row in top[header.row :] if extent(row)), default=0)
@@ -126,14 +121,7 @@ def _as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str | None]:
         except (LookupError, UnicodeError) as error:
             raise ValueError(f"It cannot be read with encoding={encoding!r}: {error}.") from None
     else:
-        # A table is rightly full of symbols, so no reading is ruled out for being untidy.
-        match = charset_normalizer.from_bytes(
-            raw, cp_isolation=_UNICODE + _CODE_PAGES, threshold=np.inf
-        ).best()
-        if match is None:
-            raise ValueError(_NOT_A_TABLE)
-        text = str(match)
-        guessed = None if match.encoding in _UNICODE else match.encoding
+        text, guessed = decode(raw)
     # Fixed-width exports pad with NULs, at which pandas would cut a cell short.
     return text.removeprefix("\ufeff").replace("\0", "").encode(), guessed
 
@@ -198,7 +186,8 @@ def _parse(content: bytes, separator: str, header: Header, width: int) -> Any:
                 raise _too_many_cells(number, separator) from None
         _check_quotes(content, separator)
         raise ValueError(f"It cannot be split into cells: {error}") from None
-    if b'"' in content and skipped.line_num + len(cells) < _count_lines(content):
+    has_long_cells = b'"' in content and skipped.line_num + len(cells) < _count_lines(content)
+    if has_long_cells and not _quotes_enclose_cells(content, separator):
         _check_quotes(content, separator)
     return cells
 
@@ -208,6 +197,14 @@ def _count_lines(content: bytes) -> int:
     if b"\r" in content:
         ends += content.count(b"\r") - content.count(b"\r\n")
     return ends + (not content.endswith((b"\n", b"\r")))
+
+
+def _quotes_enclose_cells(content: bytes, separator: str) -> bool:
+    """Whether each pair of quotes begins and ends a cell. This spares most files a second pass."""
+    codes = np.frombuffer(b"\n%b\n" % content, dtype=np.uint8)
+    quotes = np.flatnonzero(codes == ord('"'))
+    outside = np.concatenate([codes[quotes[::2] - 1], codes[quotes[1::2] + 1]])
+    return len(quotes) % 2 == 0 and bool(np.isin(outside, list(f'{separator}\r\n"'.encode())).all())
 
 
 def _check_quotes(content: bytes, separator: str) -> None:
