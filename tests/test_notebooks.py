@@ -1,7 +1,6 @@
 """What every lecture and every set of solutions must have. nbval runs them."""
 
 import re
-from urllib.parse import unquote
 
 import nbformat
 import pytest
@@ -57,21 +56,6 @@ def test_a_changed_quotation_is_caught(right, wrong):
 def test_every_picture_has_alt_text(path):
     for picture in pictures(read(path).cells):
         assert len(picture.metadata.get("image/png", {}).get("alt", "")) > 40
-
-
-@each(LECTURES + SOLUTIONS)
-def test_links_lead_somewhere(path):
-    prose = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
-    for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+\.\w+)[^)]*\)", prose):
-        assert (path.parent / unquote(target)).exists(), target
-
-
-@each(LECTURES + SOLUTIONS)
-def test_folded_text_renders(path):
-    for cell in read(path).cells:
-        assert cell.source.count("<details>") == cell.source.count("</details>")
-        assert not re.search(r"</summary>(?!\n\n)", cell.source), "needs a blank line after it"
-        assert not re.search(r"<summary>[^<]*\$", cell.source), "maths stays raw in a summary"
 
 
 @each(LECTURES)

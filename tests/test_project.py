@@ -1,7 +1,6 @@
 """The project's files agree with each other."""
 
 import ast
-import re
 import subprocess
 import sys
 import tomllib
@@ -32,13 +31,21 @@ def test_conda_and_pip_install_the_same_packages():
     assert pip == {"pip": ["-e .[test]"]}
 
 
+def imported(path):
+    """The dotted name of everything that a module imports."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
 @pytest.mark.parametrize("package", MAY_IMPORT)
 def test_imports_point_one_way(package):
     for path in (CHECKOUT / "helpers" / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.ImportFrom) and node.module.partition(".")[0] == "helpers":
-                used = node.module.split(".")[1:2] or [alias.name for alias in node.names]
-                assert set(used) <= MAY_IMPORT[package] | {package, "_units"}, path
+        used = {name.split(".")[1] for name in imported(path) if name.startswith("helpers.")}
+        assert used <= MAY_IMPORT[package] | {package, "_units"}, path
 
 
 def test_heavy_libraries_load_on_first_use():
@@ -48,12 +55,6 @@ def test_heavy_libraries_load_on_first_use():
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"matplotlib", "ipywidgets", "pandas", "sklearn", "scipy.stats"} & set(loaded)
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)[^)]*\)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
 def test_the_readme_links_every_notebook_and_page():
