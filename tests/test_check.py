@@ -36,6 +36,13 @@ def by_optimiser(alpha, beta, successes, trials):
     ).x
 
 
+def by_root_finder(alpha, beta, mass):
+    """Each end is an array of one number, as `fsolve` returns it."""
+    belief = stats.beta(alpha, beta)
+    tails = (1 - mass) / 2, (1 + mass) / 2
+    return [optimize.fsolve(lambda x, q: belief.cdf(x) - q, belief.ppf(q), q) for q in tails]
+
+
 @pytest.mark.parametrize(
     ("name", "answer"),
     [
@@ -45,7 +52,9 @@ def by_optimiser(alpha, beta, successes, trials):
         ("beta_update", lambda a, b, k, n: np.float32([a + k, b + n - k])),
         ("beta_update", lambda a, b, k, n: pd.Series([a + k, b + n - k])),
         ("beta_update", lambda a, b, k, n, unused=None: (a + k, b + n - k)),
+        ("credible_interval", by_root_finder),
         ("share_of_ones", np.mean),
+        ("two_heads", Fraction(189, 1000) + Fraction(1, 3) ** 10_000),
         ("two_heads", Fraction(189, 1000)),
         ("two_heads", Decimal("0.189")),
         ("two_heads", stats.binom.pmf(2, 3, 0.3)),
@@ -105,12 +114,13 @@ def test_a_one_value_question_keeps_its_answer(answer):
     assert not result and "189" not in result.message + result.html()
 
 
-def test_an_exception_is_shown_with_its_line():
+@pytest.mark.parametrize("decorate", [lambda function: function, np.vectorize])
+def test_an_exception_is_shown_with_its_line(decorate):
     def share(outcomes):
-        total = sum(outcomes)
+        total = np.sum(outcomes)
         return total / len(total)
 
-    message = verdict("share_of_ones", share).message
+    message = verdict("share_of_ones", decorate(share)).message
     assert "return total / len(total)" in message and "TypeError" in message
     assert f"line {share.__code__.co_firstlineno + 2}" in message
 
@@ -137,6 +147,7 @@ def leaves(outcomes):
         ("beta_update", lambda a, b, k, n: Beta(a + k, b + n - k), "a sequence of 2 numbers"),
         ("two_heads", lambda: 0.189, "wants a value"),
         ("two_heads", 0.19, "close"),
+        ("two_heads", [math.factorial(2000)], "3.316275e+5735"),
         ("log_of_product", 2, "one letter in quotes"),
     ],
 )

@@ -62,9 +62,7 @@ def test_each_mistake_is_ten_tolerances_from_the_answer(exercise):
 
 @numeric
 def test_nonsense_fails(exercise):
-    def right(*probe):
-        return exercise.reference(*probe)
-
+    right = exercise.reference
     first = right(*deepcopy(probes_of(exercise)[0]))
     answers = [
         lambda *probe: None,

@@ -1,6 +1,8 @@
 """Answers as plain numbers, so that lists, tuples, arrays and fractions all compare alike."""
 
 from collections.abc import Iterator, Mapping, Set
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -45,7 +47,7 @@ def same_shape(got: Numbers, wanted: Numbers) -> bool:
             and len(got) == len(wanted)
             and all(map(same_shape, got, wanted))
         )
-    return got.shape == wanted.shape or (wanted.ndim == 0 and got.shape == (1,))
+    return got.shape == wanted.shape or (wanted.ndim <= 1 and got.shape == (*wanted.shape, 1))
 
 
 def agree(got: Numbers | None, wanted: Numbers | None, rtol: float, atol: float) -> bool:
@@ -82,5 +84,7 @@ def show(value: Any) -> str:
         if len(items) < len(value):
             items.append(f"... {len(value):,} in all")
         return ("({})" if isinstance(value, tuple) else "[{}]").format(", ".join(items))
+    if isinstance(value, (int, Fraction)) and max(map(abs, value.as_integer_ratio())) > 10**20:
+        return f"{Decimal(value.numerator) / value.denominator:.7g}"  # repr refuses 4,301 digits
     text = f"{value:.7g}" if isinstance(value, float) else repr(value)
     return text if len(text) <= 200 else f"{text[:200]}..."

@@ -95,7 +95,8 @@ def _cannot_call(exercise: FunctionExercise, answer: Any) -> str | None:
 def _where(error: BaseException, function: Callable[..., Any]) -> str:
     """The last line that ran in the cell where the answer is written."""
     frames = traceback.extract_tb(error.__traceback__)
-    source = getattr(getattr(function, "__code__", None), "co_filename", None)
+    written = inspect.unwrap(getattr(function, "pyfunc", function))  # inside any np.vectorize
+    source = getattr(getattr(written, "__code__", None), "co_filename", None)
     own = [frame for frame in frames if frame.filename == source]
     if not own:
         return "."
