@@ -101,6 +101,11 @@ def bounded(name: str, values: Any, limit: float = MAX_SIZE) -> Any:
     return values
 
 
+def finite(name: str, data: Any) -> Any:
+    """Read numbers of any shape and of a safe size."""
+    return bounded(name, numbers(name, data))
+
+
 def counts(name: str, data: Any) -> Any:
     """Read whole numbers that are 0 or more."""
     values = bounded(name, numbers(name, data), MAX_COUNT)
@@ -119,15 +124,15 @@ def sequence(name: str, values: Any) -> NDArray[Any]:
     array = np.atleast_1d(values)
     if array.ndim > 1:
         raise ValueError(
-            f"{name} must be a flat list or a single column, but got a table of shape "
-            f"{array.shape}."
+            f"{name} must be a flat list, but got a table of shape {array.shape}. "
+            'Pick one column, as in table["name"] or array[:, 0].'
         )
     return array
 
 
 def measurements(data: Any) -> Array:
     """Read a sequence of real-valued observations."""
-    return sequence("values", bounded("values", numbers("values", data)))
+    return sequence("values", finite("values", data))
 
 
 def outcomes(data: Any) -> NDArray[np.bool_]:

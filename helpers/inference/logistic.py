@@ -101,7 +101,7 @@ def logistic_map(X: Any, successes: Any, trials: Any = 1, *, prior_sd: Any) -> t
 
 def _read(X: Any, successes: Any, trials: Any, prior_sd: Any) -> tuple[Array, Array, Array, Array]:
     """The rows that hold any trials, their successes and trials, and each weight's 1 / sd²."""
-    X = inputs.bounded("X", inputs.numbers("X", X))
+    X = inputs.finite("X", X)
     if np.ndim(X) != 2 or X.shape[1] == 0:
         raise ValueError(
             "X must be a table with a row for each observation and a column for each weight, but "

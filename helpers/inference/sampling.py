@@ -34,7 +34,7 @@ def metropolis(
     >>> print(f"{chain.mean():.1f} {chain.std():.1f}")
     3.0 1.0
     """
-    here, jumps = _finite("start", start), _finite("jumps", jumps)
+    here, jumps = inputs.finite("start", start), inputs.finite("jumps", jumps)
     if np.ndim(jumps) == 0 or jumps.shape[1:] != np.shape(here):
         raise ValueError(
             f"jumps must hold a row for each move, shaped like start, {np.shape(here)}, but got "
@@ -98,7 +98,7 @@ def r_hat(chains: Any) -> float:
     >>> print(f"{r_hat([[1, 2, 3], [4, 5, 6]]):.2f}")
     2.27
     """
-    chains = _finite("chains", chains)
+    chains = inputs.finite("chains", chains)
     if np.ndim(chains) != 2 or min(chains.shape) < 2:
         raise ValueError(
             "chains must be a table of at least 2 rows, each a chain of at least 2 draws, but got "
@@ -108,7 +108,3 @@ def r_hat(chains: Any) -> float:
         return math.inf
     within, between = chains.var(axis=1, ddof=1).mean(), chains.mean(axis=1).var(ddof=1)
     return math.sqrt(1 - 1 / chains.shape[1] + between / within)
-
-
-def _finite(name: str, data: Any) -> Any:
-    return inputs.bounded(name, inputs.numbers(name, data))

@@ -150,6 +150,7 @@ def test_small_integer_types_do_not_overflow():
         ([1e200], "1e+200"),
         ([10**400], "too large"),
         ([[1, 0], [0, 1]], "(2, 2)"),
+        (pd.DataFrame({"left": [1, 0]}), "Pick one column"),
         ([[1, 0], [0]], "one length"),
         ({0, 1}, "{0, 1}"),
         (range(10**15), "at most"),

@@ -13,7 +13,7 @@ from scipy import stats
 
 from helpers.inference import Beta, Dirichlet, Gamma, Normal, NormalInverseGamma
 
-quick = settings(max_examples=30, derandomize=True, database=None, deadline=None)
+quick = settings(max_examples=30)
 
 
 def nodes(low, high):
