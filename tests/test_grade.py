@@ -8,7 +8,7 @@ from html import unescape
 import pytest
 from nbformat.v4 import new_output
 from playwright.sync_api import sync_playwright
-from support.course import SOLUTIONS
+from support.course import SOLUTIONS, copy_course
 from support.lab import CHROMIUM
 from support.submissions import (
     BY_OPTIMISER,
@@ -21,6 +21,7 @@ from support.submissions import (
     insert,
     lost,
     rows,
+    solutions,
     solved,
 )
 
@@ -206,6 +207,21 @@ def test_every_sheet_solved_gets_full_marks(tmp_path):
     assert {row["sheet"]: int(row["points"]) for row in rows(tmp_path / "out/grades.csv")} == {
         path.stem: len(sheets().get(path.stem, ())) for path in SOLUTIONS
     }
+
+
+def test_exercises_that_share_a_variable_are_marked_apart(tmp_path, monkeypatch):
+    def sharing(notebook):
+        for cell in notebook.cells:
+            cell.source = re.sub(r'(?<!")\b(two_heads|best_x)\b', "answer", cell.source)
+        return notebook
+
+    course = copy_course(tmp_path / "course", units=[3])
+    hand_in(course, "solutions", sharing(solutions(WARM_UP)), f"{WARM_UP}.ipynb")
+    work = sharing(solved(WARM_UP, two_heads="two_heads = 0.3**2 * 0.7"))
+    hand_in(tmp_path / "class", "ada", work, f"{WARM_UP}.ipynb")
+    monkeypatch.chdir(course)
+    grade(tmp_path / "class", tmp_path / "out")
+    assert lost(tmp_path / "out")["ada"].keys() == {"two_heads"}
 
 
 def test_no_constant_gets_through_the_unseen_probes():

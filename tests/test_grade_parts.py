@@ -61,6 +61,44 @@ def test_the_right_copy_is_found_and_the_rest_are_named(tmp_path, course):
     assert left_out == ["loose.ipynb", "nothing/link.ipynb", "nothing/notes.ipynb"]
 
 
+def test_one_pasted_solution_does_not_lose_a_sheet_its_place(tmp_path, course):
+    pasted = solved(gym_map="### BEGIN SOLUTION\nRIGHT\n### END SOLUTION")
+    hand_in(tmp_path, "ada", pasted, "exercises/03_map-Copy1.ipynb")
+    hand_in(tmp_path, "ada", blank(), "exercises/03_map.ipynb")
+    for folder in ("lectures", "solutions"):
+        hand_in(tmp_path, f"ada/{folder}", read(CHECKOUT / folder / "03_map.ipynb"))
+    (chosen,) = survey(tmp_path, course).submissions
+    assert chosen.path.name == "03_map-Copy1.ipynb" and "markers" in chosen.notes[-1]
+
+
+def test_the_wrong_file_is_named_where_a_sheet_is_missing(tmp_path, course):
+    hand_in(tmp_path, "ada", read(CHECKOUT / "lectures/03_map.ipynb"))
+    (tmp_path / "bo").mkdir()
+    for name in ["ada/churn.csv", "bo/03_map.pdf", *(f"bo/page {n}.png" for n in range(6))]:
+        (tmp_path / name).touch()
+    found = survey(tmp_path, course)
+    assert "may be the wrong file" in found.submissions[0].notes[0]
+    assert found.left_out[0] == "bo/03_map.pdf: Not graded, since it is not a notebook."
+    assert found.left_out[-1] == "bo: And 2 more like that."
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "check('gym_map', gym_map)  # one point",
+        'result = check(\n    "gym_map",\n    gym_map,\n)',
+        '# check("beta_map", beta_map)\ncheck("gym_map", gym_map, quiet=False)',
+    ],
+)
+def test_an_exercise_is_graded_however_its_check_is_typed(tmp_path, monkeypatch, call):
+    notebook = solutions()
+    next(cell for cell in notebook.cells if cell.id == "gym_map-check").source = call
+    hand_in(tmp_path, "solutions", notebook)
+    monkeypatch.setattr("helpers.course.grade.assignments.MATERIAL", tmp_path)
+    first = assignments(tmp_path)[SHEET].tasks[0]
+    assert (first.name, first.variable) == ("gym_map", "gym_map")
+
+
 @pytest.mark.parametrize("save", [hand_in, hand_in_bare])
 def test_written_answers_are_found_with_the_cells_added_to_them(tmp_path, course, save):
     notebook = blank()

@@ -14,7 +14,7 @@ from helpers.course.layout import MATERIAL, CourseError, notebooks
 from helpers.course.notebook import read
 from helpers.course.sheet import is_answer, is_explanation, make_sheet
 
-_CHECK_CALL = re.compile(r'^check\("(\w+)", (\w+)\)$', re.MULTILINE)
+_CHECK_CALL = re.compile(r"""^[^#\n]*?\bcheck\(\s*["'](\w+)["']\s*,\s*(\w+)\s*[,)]""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,11 @@ class Task:
     variable: str
     points: float
 
+    @property
+    def name(self) -> str:
+        """The exercise's name. Unlike the variable, no other task has it."""
+        return self.exercise.name
+
     def is_answered_in(self, source: str) -> bool:
         """Whether a cell defines the answer. By pattern, since the cell may not be valid Python."""
         pattern = rf"^(?:def +{self.variable}\b|{self.variable} *(?::[^=\n]*)?=(?!=))"
@@ -32,7 +37,7 @@ class Task:
 
     def is_checked_in(self, source: str) -> bool:
         """Whether a cell calls `check` on this exercise."""
-        return re.search(rf"""\bcheck\(\s*["']{self.exercise.name}["']""", source) is not None
+        return re.search(rf"""\bcheck\(\s*["']{self.name}["']""", source) is not None
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def grade_class(folder: Path, out: Path, settings: Settings, jobs: int | None) -
 
     sheets = {each.assignment.name: each.assignment for each in found.submissions}
     probes = {
-        task.exercise.name: unseen.draw(task.exercise, settings.seed)
+        task.name: unseen.draw(task.exercise, settings.seed)
         for assignment in sheets.values()
         for task in assignment.tasks
     }

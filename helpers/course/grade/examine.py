@@ -51,8 +51,8 @@ class Examination:
             still = {number: found for number in waiting if (found := self._run_cell(number))}
             waiting = still if sum(still.values()) < sum(waiting.values()) else {}
         # A name that is reused below its check keeps its mark.
-        self._judge_all([task for task in self._tasks if not self._results.get(task.variable)])
-        return [self._results[task.variable] for task in self._tasks]
+        self._judge_all([task for task in self._tasks if not self._results.get(task.name)])
+        return [self._results[task.name] for task in self._tasks]
 
     def _run_cell(self, number: int) -> int:
         """Run each statement of a cell, and count those that lacked a name."""
@@ -84,23 +84,23 @@ class Examination:
         answered = [task for task in self._tasks if task.is_answered_in(self._sources[number])]
         raised = [f"The cell that holds your answer raised an error {error}" for error in errors]
         for task in answered:
-            self._settled.discard(task.variable)
+            self._settled.discard(task.name)
             # Where answers share a cell, there is no telling whose the faulty statement is.
-            self._fatal[task.variable] = fatal[0] if fatal and len(answered) == 1 else ""
-            self._errors[task.variable] = next(iter([*fatal, *raised]), "")
+            self._fatal[task.name] = fatal[0] if fatal and len(answered) == 1 else ""
+            self._errors[task.name] = next(iter([*fatal, *raised]), "")
 
     def _judge_all(self, tasks: Sequence[Task]) -> None:
         for task in tasks:
-            if task.variable not in self._settled:
-                result = self._results[task.variable] = self._judge(task)
+            if task.name not in self._settled:
+                result = self._results[task.name] = self._judge(task)
                 # What is blank or undefined here may be written further down.
                 blank = result.status is Status.NOT_ATTEMPTED
                 if not blank and _NAME_ERROR not in result.explanation:
-                    self._settled.add(task.variable)
+                    self._settled.add(task.name)
 
     def _judge(self, task: Task) -> Result:
         exercise, probes = task.exercise, probes_of(task.exercise)
-        if problem := self._fatal.get(task.variable):
+        if problem := self._fatal.get(task.name):
             return Result(exercise.title, Status.WRONG, problem[:2000])
         try:
             outcomes = self._observe(task, probes)
@@ -120,7 +120,7 @@ class Examination:
 
     def _unanswered(self, task: Task, *, defined: bool) -> Result:
         title = task.exercise.title
-        if error := self._errors.get(task.variable):
+        if error := self._errors.get(task.name):
             return Result(title, Status.WRONG, error[:2000])
         missing = "" if defined else f"The notebook defines nothing called `{task.variable}`."
         return Result(title, Status.NOT_ATTEMPTED, missing)

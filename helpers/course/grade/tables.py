@@ -27,7 +27,7 @@ def exercises_csv(marks: Sequence[Marks]) -> str:
         ["student", "sheet", "exercise", "points", "possible", "status", "mistake"],
         (
             [
-                *(each.student, each.assignment.name, task.exercise.name),
+                *(each.student, each.assignment.name, task.name),
                 *(task.points if result.passed else 0, task.points),
                 *(result.status.name.lower().replace("_", " "), result.mistake or ""),
             ]
