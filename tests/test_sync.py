@@ -116,3 +116,21 @@ def test_a_notebook_that_fails_is_left_as_it_was(course, capsys):
 def test_an_unknown_unit_is_named(course, capsys):
     assert main(["sync", "44"]) == 1
     assert "no unit 44" in capsys.readouterr().err
+
+
+def test_a_lecture_is_run_before_it_has_a_sheet(course):
+    lecture = course / "lectures" / "44_new.ipynb"
+    write(new_notebook(cells=[new_code_cell("print(6 * 7)")]), lecture)
+    assert main(["sync", "44"]) == 0
+    assert read(lecture).cells[0].outputs[0].text == "42\n"
+
+
+def test_a_picture_pasted_into_a_model_answer_stays_off_the_sheet(course):
+    def paste(notebook):
+        cell = next(c for c in notebook.cells if is_answer(c) and c.cell_type == "markdown")
+        cell.source += "![The proof](attachment:proof.png)"
+        cell.attachments = {"proof.png": {"image/png": "AAAA"}}
+
+    edit(course / "solutions" / SHEET, paste)
+    assert main(["sync", "--sheets-only"]) == 0
+    assert b"proof.png" not in (course / "exercises" / SHEET).read_bytes()

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import nbformat
 from nbformat import NotebookNode
@@ -42,6 +44,20 @@ def keep_stills(notebook: Mapping[str, Any]) -> None:
         for output in cell.get("outputs", []):
             if "image/png" in output.get("data", {}):
                 output["data"].pop(WIDGET_VIEW, None)
+
+
+def with_attachments(cell: NotebookNode) -> str:
+    """The cell's Markdown, with the pictures that were pasted into it written in place."""
+    pictures = {
+        name: f"data:{kind};base64,{''.join(content.split())}"
+        for name, bundle in cell.get("attachments", {}).items()
+        for kind, content in bundle.items()
+    }
+    return re.sub(
+        r"""attachment:([^\s)"']+)""",
+        lambda link: pictures.get(unquote(link[1]), link[0]),
+        cell.source,
+    )
 
 
 def fingerprint(notebook: NotebookNode) -> str:

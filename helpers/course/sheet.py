@@ -44,7 +44,9 @@ def make_sheet(solutions: NotebookNode) -> NotebookNode:
         cell.metadata["deletable"] = False
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
-        elif not is_answer(cell):
+        elif is_answer(cell):
+            cell.pop("attachments", None)  # pictures pasted into the model answer
+        else:
             cell.metadata["editable"] = False
     stamp(sheet)
     return sheet

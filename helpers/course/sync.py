@@ -13,12 +13,12 @@ from helpers.course.sheet import make_sheet
 
 def sync(root: Path, units: Sequence[int] = (), *, run: bool = True) -> None:
     """Do all that can be done, then raise one error for whatever could not."""
-    solutions = notebooks(root / "solutions", units)
-    if unknown := set(units) - {int(path.name[:2]) for path in solutions}:
-        raise CourseError(f"There is no unit {min(unknown)} in {root / 'solutions'}.")
+    lectures, solutions = notebooks(root / "lectures", units), notebooks(root / "solutions", units)
+    if unknown := set(units) - {int(path.name[:2]) for path in lectures + solutions}:
+        raise CourseError(f"There is no unit {min(unknown)} in {root}.")
     problems = []
 
-    sources = notebooks(root / "lectures", units) + solutions if run else []
+    sources = lectures + solutions if run else []
     with ProcessPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         for path, job in [(path, pool.submit(_refresh, path)) for path in sources]:
             try:

@@ -22,6 +22,7 @@ class MakeSheet(NbGraderPreprocessor):
         for cell, handed_out in zip(nb.cells, make_sheet(nb).cells, strict=True):
             if is_answer(cell):
                 cell.source = handed_out.source
+                cell.pop("attachments", None)
         return nb, resources
 
 

@@ -2,10 +2,11 @@
 
 import re
 from typing import Any
-from urllib.parse import unquote
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
+
+from helpers.course.notebook import with_attachments
 
 # What a slide shows: {"prose": Markdown}, {"code": Markdown} or {"output": a code cell's index}.
 Part = dict[str, Any]
@@ -31,7 +32,7 @@ def make_deck(lecture: NotebookNode) -> NotebookNode:
             parts: Step = [{"code": _fenced(cell.source)}, {"output": len(deck.cells)}]
             deck.cells.append(new_code_cell(cell.source))
         else:
-            parts = [{"prose": _with_attachments(cell)}]
+            parts = [{"prose": with_attachments(cell)}]
         if slide_type not in _UNSEEN:
             slides[-1][-1] += parts
     deck.metadata.slides = [[step for step in slide if step] for slide in slides if any(slide)]
@@ -42,17 +43,3 @@ def _fenced(code: str) -> str:
     # Longer than any run of backticks in the code, which would otherwise end the listing.
     fence = "```" + max(re.findall("`+", code), key=len, default="")
     return f"{fence}python\n{code.rstrip()}\n{fence}"
-
-
-def _with_attachments(cell: NotebookNode) -> str:
-    """The cell's Markdown, with the pictures that were pasted into it written in place."""
-    pictures = {
-        name: f"data:{kind};base64,{''.join(content.split())}"
-        for name, bundle in cell.get("attachments", {}).items()
-        for kind, content in bundle.items()
-    }
-    return re.sub(
-        r"""attachment:([^\s)"']+)""",
-        lambda link: pictures.get(unquote(link[1]), link[0]),
-        cell.source,
-    )

@@ -1,12 +1,11 @@
 """Turning a notebook into the form that the site shows."""
 
-import re
 from collections.abc import Iterator
 from copy import deepcopy
-from urllib.parse import quote
 
 from nbformat import NotebookNode, v4
 
+from helpers.course.notebook import with_attachments
 from helpers.course.sheet import HIDDEN_TESTS, SOLUTION, WRITTEN_STUB
 
 _ANSWER_SPACE = '<p class="answer-space">Your answer</p>'
@@ -17,24 +16,16 @@ def for_reading(notebook: NotebookNode) -> NotebookNode:
     # The notebook's own metadata is left behind, since it can ask myst-nb to run the cells.
     page = v4.new_notebook(metadata={"language_info": {"name": "python"}})
     for cell in deepcopy(notebook.cells):
-        source = HIDDEN_TESTS.sub("", cell.source)
+        source = HIDDEN_TESTS.sub("", with_attachments(cell))
         cell.source = SOLUTION.sub(lambda region: region["body"].rstrip(), source).rstrip()
         if cell.source == WRITTEN_STUB:
             cell.source = _ANSWER_SPACE
-        _embed_attachments(cell)
+        cell.pop("attachments", None)
         if cell.source:
             page.cells.extend(_with_alt_text(cell))
     for number, cell in enumerate(page.cells):
         cell.id = f"cell-{number}"
     return page
-
-
-def _embed_attachments(cell: NotebookNode) -> None:
-    for name, bundle in cell.pop("attachments", {}).items():
-        for kind, content in bundle.items():
-            reference = rf"attachment:({re.escape(name)}|{re.escape(quote(name))})(?=[)\s\"'])"
-            address = f"data:{kind};base64,{''.join(content.split())}"
-            cell.source = re.sub(reference, address, cell.source)
 
 
 def _with_alt_text(cell: NotebookNode) -> Iterator[NotebookNode]:
