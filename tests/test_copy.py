@@ -70,6 +70,17 @@ def test_notes_on_the_page_of_formulas_are_kept(material, tmp_path):
     assert main(command) == 0 and page.read_bytes().startswith(b"Learn this!")
 
 
+def test_a_clones_notebooks_are_not_called_outdated(material, tmp_path, capsys):
+    clone = copy_course(tmp_path / "clone", units=[0, 3])
+    assert main(["start", str(clone), "--copy-only"]) == 0
+    assert "Kept" not in capsys.readouterr().out
+
+
+def test_a_file_is_refused_for_a_folder(material, capsys):
+    assert main(["start", str(material / "docs/formulas.md"), "--copy-only"]) == 1
+    assert "is a file" in capsys.readouterr().err
+
+
 def test_the_source_is_not_copied_onto_itself(material, capsys):
     assert main(["start", str(material), "--copy-only"]) == 1
     assert "own source" in capsys.readouterr().err

@@ -15,13 +15,15 @@ def copy_course(target: Path, *, solutions: bool = True) -> None:
     """Add what is missing and update what is unedited. Say what was kept though it is outdated."""
     if target.resolve() == MATERIAL:
         raise CourseError(f"{target} is the course's own source. Name another folder, or none.")
+    if target.is_file():
+        raise CourseError(f"{target} is a file. Name a folder for the course.")
     added = updated = 0
     for name, notebook in _material(solutions):
         path = target / name
         stamp(notebook)
         if not path.exists():
             added += write(notebook, path)
-        elif _edition(path) == fingerprint(notebook):
+        elif _is_edition(path, fingerprint(notebook)):
             continue
         elif holds_work(path):
             print(f"Kept your {name}. For the newer one, rename yours and run this again.")
@@ -54,8 +56,10 @@ def _copy_page(target: Path, name: str) -> None:
         path.write_bytes(stamped((MATERIAL / name).read_bytes()))
 
 
-def _edition(path: Path) -> str | None:
+def _is_edition(path: Path, edition: str) -> bool:
+    """Whether the file began as this edition, or has its text with no stamp, as in a clone."""
     try:
-        return handed_out(read(path))
-    except CourseError:
-        return None
+        notebook = read(path)
+        return edition in (handed_out(notebook), fingerprint(notebook))
+    except (CourseError, AttributeError):
+        return False
