@@ -24,10 +24,13 @@ def install(target: str) -> None:
     done = receipt.read_text(encoding="utf-8").split() if receipt.exists() else []
     if PYTHON.exists() and done and (target in done or target == "."):
         return
-    print(f"Setting up in {VENV.name}. This needs the network, once.", flush=True)
-    if not (PYTHON.exists() and done) and subprocess.call([sys.executable, "-m", "venv", VENV]):
+    if not PYTHON.exists() and (done or PYTHON.is_symlink()):
+        sys.exit(f"The Python that {VENV} was made with has gone. Delete that folder and retry.")
+    print(f"Setting up in {VENV.name}. This needs the network, and a few minutes.", flush=True)
+    if not done and subprocess.call([sys.executable, "-m", "venv", VENV]):
         sys.exit("Could not create .venv. On Debian and Ubuntu: sudo apt install python3-venv")
-    if subprocess.call([str(PYTHON), "-m", "pip", "install", "--editable", target], cwd=ROOT):
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*pip, "--editable", target], cwd=ROOT):
         sys.exit("The install failed; pip's reason is above. Run this command again to retry.")
     receipt.write_text(" ".join([*done, target]), encoding="utf-8")
 
@@ -53,4 +56,7 @@ def main(arguments: list) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit("The install was interrupted. Run this command again to finish it.")

@@ -8,6 +8,7 @@ import pytest
 from support.course import LECTURES, SOLUTIONS, fresh_clone, run
 from support.lab import lab_server
 
+from helpers.course.layout import CHECKOUT
 from helpers.course.notebook import read
 from helpers.course.sheet import is_answer
 
@@ -27,6 +28,15 @@ def test_start_sets_itself_up_once(clone, tmp_path):
         with lab_server(clone, tmp_path / attempt, command=[*RUN, "start"]) as server:
             assert server["root_dir"] == str(clone)
             assert (b"Setting up" in server["log"].read_bytes()) is installs
+
+
+def test_an_environment_whose_python_has_gone_is_named(tmp_path):
+    for name in ("run.py", "pyproject.toml"):
+        shutil.copy(CHECKOUT / name, tmp_path)
+    (tmp_path / ".venv" / "bin").mkdir(parents=True)
+    (tmp_path / ".venv" / "bin" / "python").symlink_to(tmp_path / "uninstalled")
+    done = run([*RUN, "start"], tmp_path)
+    assert done.returncode == 1 and "Delete that folder" in done.stdout
 
 
 def test_the_tests_pass_for_a_student_who_has_worked_in_any_locale(clone):
