@@ -26,7 +26,7 @@ from helpers.plots import (
     new_panels,
     percent,
 )
-from helpers.plots.unit02_priors import HIGH_CHURN, PRIOR_AREA, draw_high_churn
+from helpers.plots.unit02_priors import HIGH_CHURN, PRIOR_AREA, draw_high_churn, finite_peak
 
 _MODE: Style = MEAN | {"color": PRIOR["color"], "marker": "v", "markersize": 10}
 
@@ -108,9 +108,7 @@ def beta_shapes() -> Explorer:
 
     def draw(ax: Axes, alpha: float, beta: float) -> str:
         prior = Beta(alpha, beta)
-        # A spike at an edge may leave the frame; a peak may not.
-        peak = prior.pdf(prior.mode()) if min(alpha, beta) >= 1 and alpha + beta > 2 else 0
-        ax.set_ylim(0, headroom(peak, least=5))
+        ax.set_ylim(0, headroom(finite_peak(prior), least=5))
         ax.plot(theta, np.minimum(prior.pdf(theta), 2 * ax.get_ylim()[1]), **PRIOR)
         if max(alpha, beta) < 1 or alpha == beta == 1:
             mode = "no single mode"
@@ -147,7 +145,7 @@ def prior_against_words() -> Explorer:
 
     def draw(ax: Axes, strength: float, mean: float) -> str:
         prior = Beta.from_mean(mean, strength=strength)
-        ax.set_ylim(0, headroom(prior.pdf(prior.mode()) if prior.alpha >= 1 else 0, least=25))
+        ax.set_ylim(0, headroom(finite_peak(prior), least=25))
         draw_high_churn(ax, prior)
         mark(ax, mean, MEAN)
         return (

@@ -26,6 +26,12 @@ PRIOR_AREA: Style = {"facecolor": to_rgba(PRIOR["color"], 0.25), "linewidth": 0}
 HIGH_CHURN = 0.10
 
 
+def finite_peak(belief: Beta) -> float:
+    """The height that a frame must clear. It is 0 for a spike, which may leave the frame."""
+    peaked = min(belief.alpha, belief.beta) >= 1 and belief.strength > 2
+    return float(belief.pdf(belief.mode())) if peaked else 0
+
+
 def slices(density: Callable[[NDArray[np.float64]], NDArray[np.float64]]) -> Picture:
     """One belief cut into 5 and into 20 slices, as probabilities and as densities."""
     probability, per_width = new_panels("Thinner slices hold less probability, at the same density")

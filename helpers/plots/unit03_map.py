@@ -25,6 +25,7 @@ from helpers.plots import (
     new_panels,
     percent,
 )
+from helpers.plots.unit02_priors import finite_peak
 
 
 def update_axes(title: str) -> Axes:
@@ -45,20 +46,15 @@ def draw_update(ax: Axes, prior: Beta, successes: int, trials: int) -> Beta:
     # Just inside the ends, where a density may be infinite.
     theta = np.linspace(0.001, 0.999, 250) * right
     before, scaled, density = prior.pdf(theta), likelihood.pdf(theta), posterior.pdf(theta)
-    # An unbounded spike may leave the frame; a finite peak may not.
-    peaks = [each.pdf(each.mode()) for each in (prior, likelihood, posterior) if _peaked(each)]
+    peak = max(map(finite_peak, (prior, likelihood, posterior)))
     ax.set_xlim(0, right)
-    ax.set_ylim(0, headroom(max(peaks, default=0), least=9 / right))
+    ax.set_ylim(0, headroom(peak, least=9 / right))
     ax.plot(theta, before, **PRIOR)
     ax.plot(theta, scaled, **LIKELIHOOD)
     ax.plot(theta, density, **POSTERIOR)
     mark(ax, successes / trials, MLE, scaled.max())
     mark(ax, posterior.mode(), MAP, density.max())
     return posterior
-
-
-def _peaked(distribution: Beta) -> bool:
-    return min(distribution.alpha, distribution.beta) >= 1 and distribution.strength > 2
 
 
 def scenario(name: str, prior: Beta, successes: int, trials: int) -> Picture:
@@ -95,7 +91,7 @@ def boundary_mode(posterior: Beta) -> Picture:
     for x, text, style, offset in [
         (formula, "the formula", SERIES[0] | {"marker": "X", "markersize": 10}, (0, 9)),
         (posterior.mode(), "MAP", MAP, (3, 7)),
-        (posterior.mean(), "mean", MEAN, (3, 7)),
+        (posterior.mean(), "mean", MEAN, (0, 6)),
     ]:
         mark(ax, x, style)
         label(ax, x, 0, text, style, offset)
