@@ -239,6 +239,8 @@ def _objective(theta: float, alpha: float, beta: float, successes: int, trials: 
     return _cost(theta, successes + alpha - 1, trials - successes + beta - 1)
 
 
+_BRACKETS = "The minus sign applies to the whole logarithm. Check your brackets."
+
 map_objective = FunctionExercise(
     name="map_objective",
     title="4. Loss plus regulariser",
@@ -313,8 +315,17 @@ map_objective = FunctionExercise(
         Mistake(
             "minus sign on the first term only",
             lambda t, a, b, k, n: _cost(t, k + a - 1, -(n - k + b - 1)),
-            "Your terms in log(1 − θ) have the wrong sign, so failures lower the cost. The minus "
-            "sign applies to the whole logarithm. Check your brackets.",
+            f"Your terms in log(1 − θ) have the wrong sign: failures lower the cost. {_BRACKETS}",
+        ),
+        Mistake(
+            "brackets missing from the loss",
+            lambda t, a, b, k, n: _cost(t, k, k - n) + _cost(t, a - 1, b - 1),
+            f"Your regulariser is right, but failures lower your loss. {_BRACKETS}",
+        ),
+        Mistake(
+            "brackets missing from the regulariser",
+            lambda t, a, b, k, n: _cost(t, k, n - k) + _cost(t, a - 1, 1 - b),
+            f"Your loss is right, but the prior's term in β has the wrong sign. {_BRACKETS}",
         ),
         Mistake(
             "prior not logged",
@@ -457,7 +468,7 @@ pooled_map = FunctionExercise(
 
 writeup_prior = ValueExercise(
     name="writeup_prior",
-    title="7(b). The prior behind the write-up",
+    title="7(b). A write-up that does not add up",
     reference=lambda: (52.5 - 50, 497.5 - 450),
     mistakes=[
         Mistake(
@@ -597,7 +608,7 @@ def _mse(
 
 map_mse = FunctionExercise(
     name="map_mse",
-    title="9. The exact error",
+    title="9. The exact error, edges included",
     reference=lambda alpha, beta, trials, truth: _mse(alpha, beta, trials, truth),
     probes=[
         (2, 38, 50, 0.2),
@@ -662,7 +673,7 @@ map_mse = FunctionExercise(
 
 poisson_map = FunctionExercise(
     name="poisson_map",
-    title="10(b). The MAP of a Poisson rate",
+    title="10(b). The four steps on a new model",
     reference=lambda counts, prior_mean: sum(counts) / (len(counts) + 1 / prior_mean),
     probes=[([0, 2, 1, 0, 1], 0.4), ([7, 4, 9], 3), ([5], 20), ([0, 0, 0, 0], 0.5)],
     random_probe=lambda rng: (rng.poisson(3, rng.integers(1, 9)).tolist(), rng.uniform(0.1, 9)),

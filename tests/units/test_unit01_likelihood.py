@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from itertools import pairwise
-from math import comb, log
+from math import comb, factorial, log
 
 import mpmath
 import numpy as np
@@ -20,6 +20,14 @@ def binomial(theta, successes, trials):
     return comb(trials, successes) * theta**successes * (1 - theta) ** (trials - successes)
 
 
+def searched_rate(counts, bound):
+    def loss(rate):
+        chances = [rate**x / np.expm1(rate) for x in counts]
+        return sum(np.log(factorial(x)) for x in counts) - np.log(chances).sum()
+
+    return optimize.minimize_scalar(loss, bounds=(0, bound), method="bounded").x
+
+
 def exact_coverage(trials, truth):
     shares = [Fraction(k, trials) for k in range(trials + 1)]
     return sum(
@@ -32,7 +40,7 @@ def exact_coverage(trials, truth):
 @pytest.mark.parametrize(("percent", "quoted"), [(5, "0.1887"), (10, "0.2852"), (20, "0.1369")])
 def test_the_likelihood_of_two_churners(percent, quoted):
     assert f"{float(binomial(Fraction(percent, 100), 2, 20)):.4f}" == quoted
-    line = f"is {percent / 100:.2f}, then 2 of 20 leave with probability {quoted}"
+    line = f"is {percent / 100:.2f}, 2 of 20 has probability {quoted}"
     assert line in printed(LECTURE)
     explorer = explore.probability_and_likelihood()
     explorer.move(theta=percent / 100)
@@ -135,6 +143,7 @@ def term_by_term(theta, x, nudge=0):
             lambda x, limit: stats.norm.cdf(limit, x.mean(), x.var()),
             "variance passed as an sd",
         ),
+        ("truncated_poisson_mle", lambda x: searched_rate(x, 10), "rate bounded by 10"),
     ],
 )
 def test_wrong_answers_as_students_write_them_are_named(name, answer, mistake):
@@ -146,6 +155,7 @@ def test_wrong_answers_as_students_write_them_are_named(name, answer, mistake):
     [
         ("bernoulli_nll", lambda t, x: -np.sum(special.xlogy(x, t) + special.xlog1py(1 - x, -t))),
         ("binomial_likelihood", lambda t, k, n: stats.binom.pmf(k, n, t)),
+        ("truncated_poisson_mle", lambda x: searched_rate(x, x.mean())),
         ("hot_hand_rates", lambda p, c: (p @ c / p.sum(), (1 - p) @ c / (1 - p).sum())),
         (
             "truncated_poisson_mle",

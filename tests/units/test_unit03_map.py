@@ -1,11 +1,12 @@
 """The results that unit 3 prints, against exact fractions."""
 
 from fractions import Fraction
-from math import comb
+from math import comb, log
 
 import pytest
 from support.printed import printed
 
+from helpers import check
 from helpers.explore import unit03_map as explore
 
 HALF = Fraction(1, 2)
@@ -69,3 +70,19 @@ def test_the_shaded_range_is_where_the_exact_error_is_lower():
     for per_ten_thousand, wins in [(55, False), (65, True), (1105, True), (1115, False)]:
         truth = Fraction(per_ten_thousand, 10_000)
         assert (exact_mse(2, 38, 50, truth) < exact_mse(1, 1, 50, truth)) is wins
+
+
+@pytest.mark.parametrize(
+    ("loss_sign", "prior_sign", "mistake"),
+    [
+        (1, -1, "brackets missing from the loss"),
+        (-1, 1, "brackets missing from the regulariser"),
+        (1, 1, "minus sign on the first term only"),
+    ],
+)
+def test_a_minus_sign_that_misses_a_second_term_is_named(loss_sign, prior_sign, mistake):
+    def objective(theta, alpha, beta, k, n):
+        loss = -k * log(theta) + loss_sign * (n - k) * log(1 - theta)
+        return loss - (alpha - 1) * log(theta) + prior_sign * (beta - 1) * log(1 - theta)
+
+    assert check("map_objective", objective, quiet=True).mistake == mistake

@@ -116,13 +116,29 @@ def _searched_rate(counts: Array, denominators: int) -> float:
     return float(search.x)
 
 
+def _bounded(bound: int) -> Mistake:
+    return Mistake(
+        f"rate bounded by {bound}",
+        lambda x: min(_truncated_rate(x), bound),
+        f"Your search has stopped at its upper bound, and a Poisson rate can exceed {bound}. Let "
+        "the counts set the bound.",
+    )
+
+
 truncated_poisson_mle = FunctionExercise(
     name="truncated_poisson_mle",
     title="10. When the zeros are missing",
     reference=_truncated_rate,
     probes=[
         (np.array(counts),)
-        for counts in ([1, 2, 1, 1, 3, 1], [2, 4, 1, 3, 2], [1, 1, 1, 1, 2], [5, 2, 3, 4], [1, 3])
+        for counts in [
+            [1, 2, 1, 1, 3, 1],
+            [2, 4, 1, 3, 2],
+            [1, 1, 1, 1, 2],
+            [5, 2, 3, 4],
+            [1, 3],
+            [14, 11, 17, 12],  # At most 20, since NumPy takes no logarithm of the integer 21!.
+        ]
     ],
     random_probe=lambda rng: (np.append(1 + rng.poisson(1.2, rng.integers(2, 15)), 2),),
     mistakes=[
@@ -137,11 +153,7 @@ truncated_poisson_mle = FunctionExercise(
             "The counts were not shifted up by one; the zeros were lost. Minimise the NLL of the "
             "model in the question.",
         ),
-        Mistake(
-            "rate bounded by 1",
-            lambda x: min(_truncated_rate(x), 1),
-            "Your search has stopped at its upper bound. A Poisson rate can exceed 1.",
-        ),
+        *map(_bounded, [1, 5, 10]),
         Mistake(
             "denominator counted once",
             lambda x: _searched_rate(x, 1),
