@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import ipywidgets as widgets
 import numpy as np
 import pytest
+from IPython.core.formatters import DisplayFormatter
 from PIL import Image
 
 from helpers import Explorer
@@ -130,6 +131,14 @@ def test_bad_arguments_are_named():
         line_explorer(draw_line).move(slop=1)
     with pytest.raises(ValueError, match="starts at 12, outside 0 to 9"):
         slider("slope", 12, 0, 9)
+
+
+def test_what_ipython_remembers_of_a_closed_explorer_holds_no_picture():
+    explorer = line_explorer(draw_line)
+    remembered, _ = DisplayFormatter().format(explorer)
+    assert "image/png" in remembered
+    explorer.close()
+    assert "image/png" not in remembered
 
 
 def test_rerunning_a_cell_closes_only_the_explorer_that_it_replaces(monkeypatch):

@@ -80,6 +80,7 @@ class Explorer(widgets.VBox):
         self._at_most = dict(at_most or {})
         self._own_max = {name: self._control(name).max for name in self._at_most}
         self._moving = False
+        self._displayed: dict[str, Any] = {}
         self._made_in = present_run()
         close_replaced(self._made_in)
 
@@ -132,7 +133,8 @@ class Explorer(widgets.VBox):
         super().close()
         if was_open and hasattr(self, "picture"):
             close_parts(self)
-            # IPython's history of outputs keeps this object, so it must not keep the rest.
+            # IPython's history keeps this object and what it displayed, so both must be light.
+            self._displayed.pop("image/png", None)
             self.children, self.controls, self._preset_buttons = [], {}, {}
             del self.stage, self.picture, self._text, self.draw, self.setup
             self.readout = "Closed. Run the cell that made this explorer to get a new one."
@@ -191,7 +193,8 @@ class Explorer(widgets.VBox):
             anchor="mm",
         )
         data, metadata = png_bundle(still, f"{self.alt} {self.readout}")
-        return {**super()._repr_mimebundle_(**kwargs), **data, "text/plain": repr(self)}, metadata
+        self._displayed = {**super()._repr_mimebundle_(**kwargs), **data, "text/plain": repr(self)}
+        return self._displayed, metadata
 
 
 def _describe(error: Exception) -> str:
