@@ -147,6 +147,12 @@ chance_at_most = FunctionExercise(
             "That is the posterior of 1 − θ. The parameter that gains the successes comes first.",
         ),
         Mistake(
+            "limit passed last",
+            lambda a, b, k, n, x: Beta(b + n - k, x).cdf(a + k),
+            "Yours is 1, as it would be with a count or a parameter in the rate's place. In "
+            "`stats.beta.cdf(x, a, b)` the rate comes first.",
+        ),
+        Mistake(
             "Normal approximation",
             _bell_at_most,
             "A bell with the same mean and sd is only an approximation. Use the Beta's own cdf.",

@@ -14,7 +14,9 @@ from helpers.checks.unit04_posterior.shared import (
     HEIGHT_IS_NOT_AREA,
     ONLY_FAILURES,
     Pair,
-    updated,
+    Update,
+    every_trial_a_failure,
+    right_update,
 )
 from helpers.inference import Beta
 
@@ -89,26 +91,31 @@ sceptic_chances = ValueExercise(
 
 
 @cache
-def _callback_posteriors() -> tuple[Beta, Beta]:
+def _callback_posteriors(update: Update = right_update) -> tuple[Beta, Beta]:
     table = data.load("resume_callbacks").set_index("name_group")
     white, black = (
-        updated(1, 1, table["callbacks"][group], table["resumes"][group])
+        Beta(*update(1, 1, table["callbacks"][group], table["resumes"][group]))
         for group in ("white_sounding", "black_sounding")
     )
     return white, black
 
 
 @cache
-def _spread_rates() -> Any:
+def _spread_rates(update: Update) -> Any:
     """Evenly spread quantiles of the two rates, as a column and a row, to form every pair."""
-    white, black = (each.ppf((np.arange(300) + 0.5) / 300) for each in _callback_posteriors())
+    levels = (np.arange(300) + 0.5) / 300
+    white, black = (each.ppf(levels) for each in _callback_posteriors(update))
     return np.c_[white], black
 
 
 @cache
-def _compared(operation: Callable[[Any, Any], Any] = np.divide, mass: float = 0.9) -> Any:
+def _compared(
+    operation: Callable[[Any, Any], Any] = np.divide,
+    mass: float = 0.9,
+    update: Update = right_update,
+) -> Any:
     """The interval of a function of both rates."""
-    return np.quantile(operation(*_spread_rates()), [(1 - mass) / 2, (1 + mass) / 2])
+    return np.quantile(operation(*_spread_rates(update)), [(1 - mass) / 2, (1 + mass) / 2])
 
 
 def _one_rate_fixed(fixed: int) -> Any:
@@ -181,7 +188,7 @@ callback_ratio = ValueExercise(
         ),
         Mistake(
             ALL_TRIALS,
-            partial(_compared, lambda white, black: white / (1 + white) * (1 + black) / black),
+            partial(_compared, update=every_trial_a_failure),
             ONLY_FAILURES,
         ),
     ],

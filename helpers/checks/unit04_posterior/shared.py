@@ -39,6 +39,10 @@ def right_update(alpha: Any, beta: Any, successes: Any, trials: Any) -> Pair:
     return alpha + successes, beta + trials - successes
 
 
+def every_trial_a_failure(alpha: Any, beta: Any, successes: Any, trials: Any) -> Pair:
+    return alpha + successes, beta + trials
+
+
 _WRONG_UPDATES: dict[str, tuple[Update, str]] = {
     "data ignored": (
         lambda a, b, k, n: (a, b),
@@ -52,7 +56,7 @@ _WRONG_UPDATES: dict[str, tuple[Update, str]] = {
         lambda a, b, k, n: (k, n - k),
         "Your Beta holds the data alone. The prior's parameters belong in it too.",
     ),
-    ALL_TRIALS: (lambda a, b, k, n: (a + k, b + n), ONLY_FAILURES),
+    ALL_TRIALS: (every_trial_a_failure, ONLY_FAILURES),
     "failures left out": (
         lambda a, b, k, n: (a + k, b),
         "Only the first parameter has been updated. Those who stay are evidence too.",
