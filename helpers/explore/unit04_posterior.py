@@ -5,12 +5,13 @@ from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FixedLocator, MaxNLocator
+from matplotlib.ticker import FixedLocator
 from scipy import special
 
 from helpers import data
 from helpers.explore import Explorer, choice, slider, steps
 from helpers.inference import Beta
+from helpers.inference.inputs import Array
 from helpers.plots import (
     MAP,
     MEAN,
@@ -26,7 +27,7 @@ from helpers.plots import (
     new_panels,
     percent,
 )
-from helpers.plots.unit04_posterior import AREA, Array, draw_interval, shade
+from helpers.plots.unit04_posterior import AREA, draw_interval, shade
 
 _VETERAN = Beta(2, 38)
 _PRIORS = {"veteran": _VETERAN, "new owner": Beta(0.5, 9.5), "flat": Beta(1, 1)}
@@ -99,8 +100,7 @@ def guess_and_loss() -> Explorer:
     def setup() -> Sequence[Axes]:
         belief, cost = new_panels("Each loss is lowest at a different summary of the posterior")
         belief.set(xlabel="churn rate θ", ylabel="posterior density", ylim=(0, 36))
-        cost.set(xlabel="guess g", ylabel="expected loss")
-        cost.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        cost.set(xlabel="guess g", ylabel="expected loss (rescaled)", ylim=(0, 1), yticks=[])
         for ax in (belief, cost):
             ax.set(xlim=(0, right), xticks=[0, 0.05, 0.1, 0.15])
             percent(ax.xaxis)
@@ -108,14 +108,16 @@ def guess_and_loss() -> Explorer:
         legend(belief, summaries | {"your guess": TRUTH})
         return belief, cost
 
-    limits = {"squared": (0, 50), "absolute": (0, 8), "all or nothing": (0.8, 1.005)}
+    def to_fit(loss: str, expected: Array) -> Array:
+        """The losses have different units, so each has its own range on the one axis."""
+        bottom, top = {"squared": (0, 50), "absolute": (0, 8), "all or nothing": (0.8, 1.005)}[loss]
+        return (expected - bottom) / (top - bottom)
 
     def draw(panels: Sequence[Axes], loss: str, guess: float, successes: int) -> str:
         belief, cost = panels
         posterior = _VETERAN.update(successes=successes, trials=50)
-        cost.set_ylim(*limits[loss])
         belief.plot(guesses, posterior.pdf(guesses), **POSTERIOR)
-        cost.plot(guesses, expected_loss(posterior, loss, guesses), **SERIES[0])
+        cost.plot(guesses, to_fit(loss, expected_loss(posterior, loss, guesses)), **SERIES[0])
         # At three heights, since the summaries can be closer than a marker is wide.
         for height, (_, summary, style) in zip((2, 5, 8), best.values(), strict=True):
             at = summary(posterior)
@@ -125,7 +127,7 @@ def guess_and_loss() -> Explorer:
         name, summary, style = best[loss]
         winner = summary(posterior)
         yours, least = expected_loss(posterior, loss, np.array([guess, winner]))
-        cost.plot(winner, least, **style)
+        cost.plot(winner, to_fit(loss, least), **style)
         return (
             f"Under {posterior}, a guess of {guess:.1%} has expected loss {yours:.3f}. "
             f"The {name}, {winner:.2%}, has {least:.3f}."
@@ -160,11 +162,11 @@ def equal_tails_or_highest_density() -> Explorer:
 
     def draw(ax: Axes, prior: Beta, successes: int, mass: float) -> str:
         posterior = prior.update(successes=successes, trials=50)
-        right = headroom(float(posterior.ppf(0.995)), least=0.125)
-        top = 7 / right
+        right = min(headroom(float(posterior.ppf(0.995)), least=0.15), 1)
+        top = 8 / right
         ax.set(xlim=(-0.01 * right, right), ylim=(-0.2 * top, top))
         # The strip below zero holds the intervals, and has no density to label.
-        ax.yaxis.set_major_locator(FixedLocator([tick / right for tick in (0, 2, 4, 6)]))
+        ax.yaxis.set_major_locator(FixedLocator([tick / right for tick in (0, 3, 6)]))
         # Just inside zero, where the density may be infinite.
         theta = np.linspace(1e-4, 1, 300) * right
         shade(ax, theta, density := np.asarray(posterior.pdf(theta)))

@@ -11,6 +11,7 @@ from scipy import special
 from helpers import data
 from helpers.explore import Explorer, slider, steps
 from helpers.inference import Beta, Dirichlet, Gamma, Normal, NormalInverseGamma
+from helpers.inference.inputs import Array
 from helpers.plots import (
     DATA,
     LIKELIHOOD,
@@ -24,7 +25,7 @@ from helpers.plots import (
     new_panels,
     percent,
 )
-from helpers.plots.unit05_conjugacy import DRAWS, Array, draw_simplex, on_simplex
+from helpers.plots.unit05_conjugacy import DRAWS, draw_simplex, on_simplex
 
 
 def _quantiles(columns: int) -> Array:
@@ -125,16 +126,16 @@ def dirichlet_simplex() -> Explorer:
         draw,
         {
             "alpha": steps("each prior αᵢ", 1, [0.1, 0.2, 0.5, 1, 2, 5, 10, 20]),
-            "first": slider("count k₁", 6, 0, 30),
+            "first": slider("count k₁", 5, 0, 30),
             "second": slider("count k₂", 3, 0, 30),
-            "third": slider("count k₃", 1, 0, 30),
+            "third": slider("count k₃", 2, 0, 30),
         },
         setup=setup,
         alt="A cloud of draws from a Dirichlet in a triangle, beside each share's own density.",
         presets={
             "No data": {"alpha": 1, "first": 0, "second": 0, "third": 0},
-            "Ten plants": {"alpha": 1, "first": 6, "second": 3, "third": 1},
-            "Fifty plants": {"alpha": 1, "first": 30, "second": 15, "third": 5},
+            "Ten plants": {"alpha": 1, "first": 5, "second": 3, "third": 2},
+            "Fifty plants": {"alpha": 1, "first": 25, "second": 15, "third": 10},
         },
     )
 

@@ -9,6 +9,7 @@ from scipy import special
 
 from helpers.explore import Explorer, choice, slider, steps
 from helpers.inference import Beta
+from helpers.inference.inputs import Array
 from helpers.plots import (
     POSTERIOR,
     PREDICTIVE,
@@ -22,7 +23,7 @@ from helpers.plots import (
     new_panels,
     percent,
 )
-from helpers.plots.unit06_prediction import PLUG_IN, PREDICTIVE_BARS, Array, draw_forecasts
+from helpers.plots.unit06_prediction import PLUG_IN, PREDICTIVE_BARS, draw_forecasts
 
 _VETERAN = Beta(2, 38)
 _FUTURE = 100
@@ -316,8 +317,8 @@ def interval_calibration() -> Explorer:
                 f"the {name} claims {claimed[quoted]:.0%} and achieves {achieved[quoted]:.0%}"
             )
         return (
-            f"True rate {truth:.0%}, {seen:,} customers seen. For the 90% interval (marked),\n"
-            f"{reports[0]}; {reports[1]}."
+            f"True rate {truth:.0%}, {seen:,} customers seen.\n"
+            f"For the 90% interval (marked), {reports[0]}; {reports[1]}."
         )
 
     return Explorer(

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from helpers.inference import Beta
+from helpers.inference.inputs import Array
 from helpers.plots import (
     DATA,
     MEAN,
@@ -23,8 +24,6 @@ from helpers.plots import (
     new_panels,
     percent,
 )
-
-Array = NDArray[np.float64]
 
 AREA: Style = {"facecolor": POSTERIOR["color"], "alpha": 0.25}
 

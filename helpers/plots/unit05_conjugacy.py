@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from helpers.inference import Dirichlet, Gamma, Normal, NormalInverseGamma
+from helpers.inference.inputs import Array
 from helpers.plots import (
     DATA,
     POSTERIOR,
@@ -20,8 +21,6 @@ from helpers.plots import (
     new_axes,
     new_panels,
 )
-
-Array = NDArray[np.float64]
 
 DRAWS: Style = DATA | {"color": POSTERIOR["color"], "markersize": 3, "markeredgewidth": 0}
 _CORNERS = np.array([[0.5, 3**0.5 / 2], [0, 0], [1, 0]])

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
 
+from helpers.inference.inputs import Array
 from helpers.plots import (
     DATA,
     PREDICTIVE,
@@ -21,8 +21,6 @@ from helpers.plots import (
     new_panels,
     percent,
 )
-
-Array = NDArray[np.float64]
 
 PLUG_IN: Style = SERIES[0] | {"linewidth": 1.8}
 PREDICTIVE_BARS: Style = {"facecolor": PREDICTIVE["color"], "alpha": 0.4}

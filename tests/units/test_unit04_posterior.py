@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import integrate, optimize, stats
 from statsmodels.stats.proportion import proportion_confint
+from support.explorers import positions
 from support.printed import printed
 
 from helpers import Beta, check, data
@@ -84,6 +85,18 @@ def test_the_expected_losses_match_a_direct_sum(loss, cost):
     assert f"expected loss {direct:.3f}" in explorer.readout
 
 
+@pytest.mark.parametrize(
+    ("build", "menu"),
+    [(explore.guess_and_loss, "loss"), (explore.equal_tails_or_highest_density, "prior")],
+)
+def test_a_menu_leaves_the_axes_still(build, menu):
+    explorer, limits = build(), set()
+    for value in positions(explorer.controls[menu]):
+        explorer.move(**{menu: value})
+        limits.add(tuple(ax.axis() for ax in explorer.stage.figure.axes))
+    assert len(limits) == 1
+
+
 @pytest.mark.parametrize(("rule", "method"), [("Wald", "normal"), ("Clopper–Pearson", "beta")])
 def test_coverage(rule, method):
     def coverage(low, high, truth):
@@ -150,6 +163,11 @@ def masses(theta, prior, successes, trials):
             lambda a, b, k, n, limit: stats.beta.pdf(limit, a + k, b + n - k),
             "density given for a probability",
         ),
+        (
+            "chance_at_most",
+            lambda a, b, k, n, limit: stats.beta.cdf(a + k, b + n - k, limit),
+            "limit passed last",
+        ),
         ("grid_density", masses, "grid mass given for a density"),
         (
             "count_evidence",
@@ -165,6 +183,12 @@ def masses(theta, prior, successes, trials):
 )
 def test_the_classic_mistakes_are_named(exercise, answer, mistake):
     assert check(exercise, answer, quiet=True).mistake == mistake
+
+
+def test_draws_of_the_ratio_from_a_wrong_update_are_named():
+    draw = np.random.default_rng(1).beta
+    ends = np.quantile(draw(236, 2436, 200_000) / draw(158, 2436, 200_000), [0.05, 0.95])
+    assert check("callback_ratio", ends, quiet=True).mistake == "β gains N, not N − k"
 
 
 def test_the_lectures_grid_methods_pass_on_the_sheet():

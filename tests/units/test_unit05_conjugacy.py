@@ -35,7 +35,7 @@ def newcomb_interval(values):
 
 
 def test_every_formula_agrees_with_its_grid():
-    verdicts = [row for row in printed(LECTURE).splitlines() if row.startswith("grid and formula")]
+    verdicts = [row for row in printed(LECTURE).splitlines() if row.startswith("grid matches")]
     assert len(verdicts) == 10 and all(row.endswith("True") for row in verdicts)
 
 
