@@ -105,10 +105,18 @@ diary_transitions = FunctionExercise(
 
 
 @cache
+def _kinds() -> Array:
+    return (data.load("old_faithful")["duration_min"].to_numpy() >= 3).astype(int)
+
+
 def _triples() -> Array:
     """How often each run of three kinds occurs."""
-    kinds = (data.load("old_faithful")["duration_min"].to_numpy() >= 3).astype(int)
-    return np.bincount(np.convolve(kinds, [1, 2, 4], "valid")).reshape(2, 2, 2).astype(float)
+    return np.bincount(np.convolve(_kinds(), [1, 2, 4], "valid")).reshape(2, 2, 2).astype(float)
+
+
+def _without_overlaps() -> Array:
+    record = "".join(map(str, _kinds()))
+    return normalised([[record.count(past + z) + 1 for z in "01"] for past in ("01", "11")])[:, 0]
 
 
 def _after_long(added: Callable[[float], float] = lambda gamma: gamma - 1) -> Array:
@@ -154,6 +162,12 @@ two_step_memory = ValueExercise(
             "denominator of the posterior mean",
             partial(_padded, 1, 4),
             "The mode takes 1 from each of the two parameters, and the total loses both.",
+        ),
+        Mistake(
+            "overlapping runs missed",
+            _without_overlaps,
+            "A string's `count` skips matches that overlap, but 1111 holds two runs of 111. Look "
+            "at every starting position.",
         ),
         Mistake(
             "share of all the runs",

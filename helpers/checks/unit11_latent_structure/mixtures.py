@@ -319,6 +319,9 @@ def _branch_step(
     left, stayed = (r * k).sum(axis=0), (r * (n - k)).sum(axis=0)
     if slip == "shares averaged":
         left, stayed = (r * k / n).sum(axis=0), (r * (n - k) / n).sum(axis=0)
+    if slip == "prior for each branch":
+        left, stayed = (k[:, 0] + alpha - 1) @ r, ((n - k)[:, 0] + beta - 1) @ r
+        alpha = beta = 1
     if slip == "β gains all":
         stayed += left
     counts = r.sum(axis=0)
@@ -406,6 +409,11 @@ branch_em_step = FunctionExercise(
             "β gains N, not N − k",
             partial(_branch_step, slip="β gains all"),
             "Your denominator counts the churners twice. They are already among the customers.",
+        ),
+        Mistake(
+            "prior added for every branch",
+            partial(_branch_step, slip="prior for each branch"),
+            "A kind has one rate and one prior. Add up its share of the counts, and pad them once.",
         ),
         Mistake(
             "weights left as counts",

@@ -143,6 +143,12 @@ outage_explained_away = ValueExercise(
             "offer is known by then, so only the cases with an offer belong in the total.",
         ),
         Mistake(
+            "chance of the offer, given an outage",
+            lambda: (_outage_chances()[0], normalised(_OFFER * _WAVE[1])[1]),
+            "Your second number takes the outage as known, and asks about the offer. The total "
+            "should hold the two cases with an offer.",
+        ),
+        Mistake(
             "condition reversed",
             lambda: (_OFFER @ _WAVE[1], _WAVE[1, 1]),
             "Those are chances of a wave, given an outage. She has seen the wave.",

@@ -1,6 +1,12 @@
 """The exercises of sheet 12."""
 
-from helpers.checks.unit12_learning_the_prior import evidence, regression, shrinkage
+from helpers.checks.unit12_learning_the_prior import (
+    bayes_factor,
+    evidence,
+    hierarchy,
+    regression,
+    shrinkage,
+)
 
 EXERCISES = [
     shrinkage.branch_estimate,
@@ -11,7 +17,7 @@ EXERCISES = [
     regression.fold_error,
     regression.one_weight_prior_sd,
     regression.learnt_ridge_prior,
-    evidence.hierarchical_rates,
-    evidence.endless_hyperprior,
-    evidence.differ_or_same,
+    hierarchy.hierarchical_rates,
+    hierarchy.endless_hyperprior,
+    bayes_factor.differ_or_same,
 ]

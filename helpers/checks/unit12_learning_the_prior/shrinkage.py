@@ -155,6 +155,12 @@ kept_by_moments = FunctionExercise(
             "deviation each should keep.",
         ),
         Mistake(
+            "share lost between the edges",
+            partial(_moments, share=lambda r, n: 1 - _share(r, n) if 1 < r < n else r > 1),
+            "Your edges are right, but between them you return the prior's weight. The share "
+            "kept is the weight on the group's own data.",
+        ),
+        Mistake(
             "strength returned",
             lambda successes, trials: np.divide(trials, _moments(successes, trials)) - trials,
             "That is the strength s. One more step turns it into the share kept.",
@@ -298,6 +304,11 @@ stein_means = FunctionExercise(
             "sd divided by the count",
             lambda table, sd: _stein(table, sd / np.shape(table)[1] ** 0.5),
             "Averaging n measurements divides the variance by n, and so the sd by only √n.",
+        ),
+        Mistake(
+            "variance divided by the root of the count",
+            lambda table, sd: _stein(table, sd * np.shape(table)[1] ** 0.25),
+            "It is the sd of an average that falls with √n. What happens to its variance?",
         ),
         Mistake(
             "noise divided by the number of rows",

@@ -93,6 +93,11 @@ prior_from_revision = FunctionExercise(
             "The posterior's strength grows by every imagined customer, churners included.",
         ),
         Mistake(
+            "parameters rounded",
+            lambda *answers: _revision(*answers).round(),
+            "Imaginary customers need not be whole. Rounding α and β moves the prior's mean.",
+        ),
+        Mistake(
             "churners counted twice",
             lambda m, k, n, r: _split(m, (k - r * (n + k)) / (r - m)),
             "β gains only those who stayed, so the strength grows by N in all.",
@@ -126,6 +131,12 @@ prior_surprise = FunctionExercise(
             lambda a, b, k, n: (_surprise(a, b, k, n)[0], _surprise(a, b, k + 1, n)[1]),
             "Your second number is the chance of strictly more. Both tails include the count "
             "that was seen, so together they come to more than 1.",
+        ),
+        Mistake(
+            "upper tail moved the wrong way",
+            lambda a, b, k, n: (_surprise(a, b, k, n)[0], _surprise(a, b, k + 2, n)[1]),
+            "Your upper tail starts two counts too high. `sf(x)` is the chance of more than x, so "
+            "which x takes in the count that was seen?",
         ),
         Mistake(
             "observed count left out of the lower tail",

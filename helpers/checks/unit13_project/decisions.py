@@ -68,6 +68,12 @@ offer_verdict = FunctionExercise(
             "That is the gain at the most probable rate. An expected gain averages over all rates.",
         ),
         Mistake(
+            "loss reported as zero",
+            partial(_misread, lambda *inputs: max(_gain(*inputs), 0)),
+            "She can refuse a losing offer, but this is the gain from making it. Leave a loss "
+            "negative.",
+        ),
+        Mistake(
             "wrong tail",
             lambda *inputs: np.array([0, 1]) + np.array([1, -1]) * _verdict(*inputs),
             "That is the chance of a loss. Does the offer do better where churn is high, or low?",

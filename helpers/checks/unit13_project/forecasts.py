@@ -1,6 +1,7 @@
 """Forecasting a total over segments, and scoring forecasts."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import scipy
@@ -125,6 +126,10 @@ def _score(chances: Array, churners: Counts, sizes: Counts) -> float:
     return _totals(chances, churners, sizes).sum() / sizes.sum()
 
 
+def _clipped_score(least: float, chances: Array, churners: Counts, sizes: Counts) -> float:
+    return _score(np.clip(chances, least, 1 - least), churners, sizes)
+
+
 def _some_scoring(rng: np.random.Generator) -> Probe:
     churners, sizes = some_segments(rng)
     return rng.uniform(0.02, 0.7, size=len(sizes)), churners, sizes
@@ -193,10 +198,14 @@ score_per_customer = FunctionExercise(
             lambda p, k, n: _totals(p, k, n + k).sum() / n.sum(),
             "`sizes` includes the churners. How many customers stayed?",
         ),
-        Mistake(
-            "forecasts clipped",
-            lambda p, k, n: _score(np.clip(p, 1e-12, 1 - 1e-12), k, n),
-            "Clipping hides a forecast that called the outcome impossible. That should score −∞.",
+        *(
+            Mistake(
+                f"forecasts clipped at {least:g}",
+                partial(_clipped_score, least),
+                "Clipping hides a forecast that called the outcome impossible. That should score "
+                "−∞.",
+            )
+            for least in (1e-9, 1e-10, 1e-12, 1e-15)
         ),
         Mistake(
             "probabilities averaged before the log",
