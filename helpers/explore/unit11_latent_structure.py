@@ -112,29 +112,29 @@ def shrinking_spike() -> Explorer:
 
     curves = {name: log_likelihoods(place) for name, place in places.items()}
 
-    def setup() -> Axes:
-        ax = new_axes(
-            "A spike on the data raises the likelihood without limit",
-            xlabel="sd of the extra component (minutes)",
-            ylabel="gain over an sd of 1",
-            xscale="log",
-            xlim=(1e-6, 1),
-        )
-        ax.minorticks_off()
-        legend(ax, {"log-likelihood": LIKELIHOOD, "log posterior": POSTERIOR, "MAP": MAP})
-        return ax
+    def setup() -> Sequence[Axes]:
+        # Ties gain some fifty times as much as one point, so no single scale shows both.
+        title = "A spike on the data raises the likelihood without limit"
+        whole, close = new_panels(title, width_ratios=[3, 2])
+        whole.set(title="Whole range", ylabel="gain over an sd of 1", ylim=(-150, 600))
+        close.set(title="Close-up", ylim=(-12, 48))
+        for ax in (whole, close):
+            ax.set(xlabel="the spike's sd (minutes)", xscale="log", xlim=(1e-6, 1))
+            ax.set_xticks([1e-6, 1e-4, 1e-2, 1])
+            ax.minorticks_off()
+        legend(whole, {"log-likelihood": LIKELIHOOD, "log posterior": POSTERIOR, "MAP": MAP})
+        return whole, close
 
-    def draw(ax: Axes, place: str, beta: float) -> str:
+    def draw(panels: Sequence[Axes], place: str, beta: float) -> str:
         ties, likelihood = np.sum(durations == places[place]), curves[place]
         prior = replace(_DURATION_PRIOR, mu0=0, beta=beta)
         posterior = likelihood + [prior.log_kernel(np.ones(1), np.zeros(1), sd) for sd in sds]
-        top = 13 * (ties + 4)
-        ax.set_ylim(-0.25 * top, top)
-        ax.plot(sds, likelihood - likelihood[-1], **LIKELIHOOD)
-        ax.plot(sds, np.maximum(posterior - posterior[-1], -top), **POSTERIOR)
-        ax.plot(sds[posterior.argmax()], posterior.max() - posterior[-1], **MAP)
+        for ax in panels:
+            ax.plot(sds, likelihood - likelihood[-1], **LIKELIHOOD)
+            ax.plot(sds, np.maximum(posterior - posterior[-1], -1000), **POSTERIOR)
+            ax.plot(sds[posterior.argmax()], posterior.max() - posterior[-1], **MAP)
         return (
-            f"Eruptions exactly there: {ties}. On the left, each tenfold narrowing adds "
+            f"Eruptions exactly there: {ties}. In the end, each tenfold narrowing adds "
             f"{likelihood[0] - likelihood[20]:z.1f} to the log-likelihood. The posterior peaks "
             f"near an sd of {sds[posterior.argmax()]:.1g}."
         )
@@ -146,7 +146,8 @@ def shrinking_spike() -> Explorer:
             "beta": steps("prior β", 0.001, [0.000001, 0.00001, 0.0001, 0.001, 0.01, 0.1]),
         },
         setup=setup,
-        alt="The log-likelihood and the log posterior against the sd of one extra component.",
+        alt="The log-likelihood and the log posterior against the sd of one extra component, in "
+        "full and in close-up.",
     )
 
 

@@ -249,6 +249,16 @@ def test_a_short_eruption_never_follows_another():
     assert line in printed(LECTURE)
 
 
+def test_the_spike_gains_log_ten_for_each_tie_on_axes_that_hold_still():
+    explorer = explore.shrinking_spike()
+    limits = [ax.get_ylim() for ax in explorer.stage.axes]
+    ties = {"4 minutes": 53, "2 minutes": 23, "the shortest eruption": 1, "3.1 minutes": 0}
+    for place, count in ties.items():
+        explorer.move(place=place)
+        assert f"adds {count * np.log(10):.1f} to" in explorer.readout
+        assert [ax.get_ylim() for ax in explorer.stage.axes] == limits
+
+
 def test_a_transition_of_zero_makes_the_filter_absurd():
     explorer = explore.two_short_eruptions()
     for gamma, low, high in [(1, 0, 1), (1.01, 85, 95), (2, 99, 100)]:
