@@ -37,7 +37,10 @@ def lecture():
 
 
 def close(found, wanted, within):
-    assert_allclose(found, np.array(wanted, dtype=float), rtol=0, atol=within)
+    """`pytest -rP` shows the largest difference."""
+    wanted = np.array(wanted, dtype=float)
+    print(f"largest difference {np.abs(found - wanted).max():.1e}")
+    assert_allclose(found, wanted, rtol=0, atol=within)
 
 
 def clinic(size):
