@@ -150,3 +150,10 @@ def by_the_chance_of_being_best(alphas, betas, customers, rng):
 )
 def test_any_valid_use_of_the_generator_passes(answer):
     assert check("thompson_mailing", answer, quiet=True).passed
+
+
+def test_parameters_taken_for_counts_do_not_pass():
+    def answer(alphas, betas, customers, rng):
+        return customer_by_customer(np.add(alphas, 1), np.add(betas, 1), customers, rng)
+
+    assert check("thompson_mailing", answer, quiet=True).mistake == "flat prior added again"

@@ -79,6 +79,12 @@ fading_beta = FunctionExercise(
             "happens. Old failures are just as stale.",
         ),
         Mistake(
+            "faded successes become failures",
+            lambda a, b, xs, f: (a + (kept := _by_age(xs, f) @ xs), b + len(xs) - kept),
+            "α is right. But you subtract the remembered successes from all the outcomes, so "
+            "whatever is forgotten turns into a failure. The number of outcomes fades too.",
+        ),
+        Mistake(
             "only the matching total fades",
             lambda a, b, xs, f: (
                 a + _by_age([x for x in xs if x], f).sum(),

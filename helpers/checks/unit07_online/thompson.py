@@ -49,7 +49,9 @@ thompson_mailing = FunctionExercise(
     probes=[
         _mailing([12, 30, 2], [28, 30, 3], seed=5),
         _mailing([3, 40], [9, 70], seed=3),
-        _mailing([20, 1, 9, 45], [30, 2, 30, 45], seed=6),
+        # Only a very weak belief is moved by one extra success and one extra failure.
+        _mailing([20, 0.5, 9, 45], [30, 2.5, 30, 45], seed=6),
+        _mailing([0.5, 8], [9.5, 92], seed=9),
     ],
     random_probe=lambda rng: _mailing(
         rng.uniform(1, 30, 3).tolist(), rng.uniform(1, 30, 3).tolist(), int(rng.integers(1000))
@@ -75,6 +77,12 @@ thompson_mailing = FunctionExercise(
             ),
             "That keeps making an offer that is known to be worse. An offer's share should be "
             "the probability that it is the best, which depends on the posteriors' widths too.",
+        ),
+        Mistake(
+            "flat prior added again",
+            lambda a, b, n, rng: _draws(np.add(a, 1), np.add(b, 1), n, rng).argmax(axis=1),
+            "The lists hold each Beta's parameters, not counts of customers. The prior is already "
+            "in them, so there is no 1 to add.",
         ),
         Mistake(
             "lowest draw chosen",

@@ -97,6 +97,12 @@ logistic_objective = FunctionExercise(
             "finds the log of a sum of exponentials without forming them.",
         ),
         Mistake(
+            "1 passed to logaddexp",
+            lambda w, X, y, sd: np.sum(np.logaddexp(1, X @ w) - y * (X @ w)) + _penalty(w, sd),
+            "logaddexp exponentiates both its arguments, so yours is log(e + exp(z)). Which "
+            "exponent gives 1?",
+        ),
+        Mistake(
             _RAW_LABELS,
             lambda w, X, y, sd: np.logaddexp(0, -y * (X @ w)).sum() + _penalty(w, sd),
             _USE_SIGNS,
