@@ -11,7 +11,7 @@ from helpers import data
 from helpers.explore import Explorer, choice, slider, steps
 from helpers.inference import Beta
 from helpers.inference.inputs import Array
-from helpers.inference.logistic import logistic_map
+from helpers.inference.logistic import logistic_map, logistic_nll
 from helpers.inference.sampling import autocorrelations, effective_size, metropolis, r_hat
 from helpers.plots import (
     DATA,
@@ -249,9 +249,8 @@ def _risk_curves(x: Array, launches: Array, distressed: Array, slope_sd: float) 
     reach = np.linspace(-5.5, 5.5, 56)
     square = np.stack(np.meshgrid(reach, reach), axis=-1).reshape(-1, 2)
     w = mode + square @ np.linalg.cholesky(np.linalg.inv(hessian)).T
-    z = w @ X.T
     log_prior = -np.sum((w / prior_sd) ** 2, axis=1) / 2
-    mass = special.softmax(np.sum(distressed * z - 6 * np.logaddexp(0, z), axis=1) + log_prior)
+    mass = special.softmax(log_prior - logistic_nll(w @ X.T, distressed, 6))
     rows = np.column_stack([np.ones(len(x)), x])
     risks = special.expit(rows @ w.T)
     ends = np.quantile(risks, [0.025, 0.975], axis=1, weights=mass, method="inverted_cdf")

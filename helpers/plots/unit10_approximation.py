@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
+from scipy import stats
 
 from helpers.inference import Beta
 from helpers.inference.inputs import Array
@@ -22,6 +23,7 @@ from helpers.plots import (
     new_panels,
     percent,
 )
+from helpers.plots.unit08_regularisation import ellipse
 
 LAPLACE: Style = SERIES[2]
 HISTOGRAM: Style = {"facecolor": "#C4C4C4", "edgecolor": "none"}
@@ -65,12 +67,11 @@ def parabola(exact: Beta, mode: float, sd: float) -> Picture:
     """A posterior and its Laplace approximation, as log densities and as densities."""
     logs, densities = new_panels("A parabola on the log scale is a Normal curve", height=3.8)
     theta = np.linspace(0.002, 0.18, 300)
-    drop = -(((theta - mode) / sd) ** 2) / 2
     logs.plot(theta, exact.logpdf(theta) - exact.logpdf(mode), **POSTERIOR)
-    logs.plot(theta, drop, **LAPLACE)
+    logs.plot(theta, -(((theta - mode) / sd) ** 2) / 2, **LAPLACE)
     logs.set(ylim=(-6, 0.4), ylabel="log density, less its peak")
     densities.plot(theta, exact.pdf(theta), **POSTERIOR)
-    densities.plot(theta, np.exp(drop) / (sd * np.sqrt(2 * np.pi)), **LAPLACE)
+    densities.plot(theta, stats.norm.pdf(theta, mode, sd), **LAPLACE)
     densities.set(ylim=(0, 16), ylabel="density")
     for ax in (logs, densities):
         ax.set(xlim=(0, 0.18), xticks=[0, 0.05, 0.1, 0.15], xlabel="churn rate θ")
@@ -102,9 +103,8 @@ def three_answers(points: Array, mass: Array, mode: Array, root: Array, draws: A
     side = round(len(mass) ** 0.5)
     tables = [column.reshape(side, side) for column in (*points.T, mass)]
     ax.contour(*tables, levels, colors=POSTERIOR["color"])
-    angle = np.linspace(0, 2 * np.pi, 200)
     for radius in np.sqrt(-2 * np.log(1 - shares)):
-        ax.plot(*(mode[:, None] + radius * root @ [np.cos(angle), np.sin(angle)]), **LAPLACE)
+        ax.plot(*ellipse(mode, root @ root.T, radius), **LAPLACE)
     ax.plot(*mode, **MAP)
     key = {"grid (50% and 95%)": POSTERIOR, "Laplace": LAPLACE}
     legend(ax, key | {"Metropolis draws": dots | {"markersize": 7}, "MAP": MAP})
@@ -152,8 +152,7 @@ def wall_and_slope(weights: Array, mass: Array, mode: float, sd: float, draws: A
     )
     histogram(ax, draws, np.linspace(-10, 32, 43))
     ax.plot(weights, mass / (weights[1] - weights[0]), **POSTERIOR)
-    bell = np.exp(-(((weights - mode) / sd) ** 2) / 2) / (sd * np.sqrt(2 * np.pi))
-    ax.plot(weights, bell, **LAPLACE)
+    ax.plot(weights, stats.norm.pdf(weights, mode, sd), **LAPLACE)
     mark(ax, mode, MAP)
     legend(ax, {"grid": POSTERIOR, "Laplace": LAPLACE, "Metropolis draws": HISTOGRAM, "MAP": MAP})
     return Picture(
