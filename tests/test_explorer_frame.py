@@ -110,6 +110,14 @@ def test_a_preset_sets_every_control_in_one_frame_and_lights_up():
     assert [name for name, button in buttons.items() if button.button_style] == ["More data"]
 
 
+def test_a_sliders_rounding_error_reaches_neither_the_drawing_nor_the_presets():
+    controls = {"slope": slider("slope", 0.5, -1, 1, 0.1)}
+    explorer = Explorer(draw_line, controls, presets={"Gentle": {"slope": 0.3}})
+    controls["slope"].value = 0.1 + 0.2
+    (button,) = descendants(explorer, widgets.Button)
+    assert (explorer.readout, button.button_style) == ("slope 0.3", "primary")
+
+
 def test_step_buttons_stop_at_the_ends():
     explorer = line_explorer(draw_line, play="slope")
     back, forward = descendants(explorer, widgets.Button)

@@ -1,5 +1,6 @@
 """ipywidgets controls in one size. Labels are plain Unicode: LaTeX does not render in them."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -32,6 +33,13 @@ def choice(label: str, options: Sequence[str] | Mapping[str, Any]) -> widgets.Wi
 def switch(label: str, value: bool = False) -> widgets.Widget:
     """A tick box."""
     return widgets.Checkbox(value=value, indent=False, **_look(label))
+
+
+def reading(control: widgets.Widget) -> Any:
+    """The control's value, without the browser's rounding error: 0.3, not 0.30000000000000004."""
+    if isinstance(control, widgets.FloatSlider):
+        return round(control.value, 9 - math.floor(math.log10(control.step or 1)))
+    return control.value
 
 
 def play_buttons(position: widgets.IntSlider) -> widgets.Widget:

@@ -9,7 +9,7 @@ from matplotlib import font_manager
 from PIL import ImageDraw, ImageFont, ImageOps
 from traitlets import Unicode
 
-from helpers.explore.controls import play_buttons
+from helpers.explore.controls import play_buttons, reading
 from helpers.explore.reruns import close_parts, close_replaced, note_display, present_run
 from helpers.explore.stage import Stage
 from helpers.plots import new_axes
@@ -110,7 +110,7 @@ class Explorer(widgets.VBox):
     @property
     def values(self) -> dict[str, Any]:
         """Where each control stands."""
-        return {name: control.value for name, control in self.controls.items()}
+        return {name: reading(control) for name, control in self.controls.items()}
 
     def move(self, **values: Any) -> None:
         """Set any of the controls, and redraw once."""
