@@ -70,6 +70,7 @@ def test_a_slider_moves_the_picture_and_a_mistake_is_named(tmp_path):
         expect(feedback).to_contain_text("Mistake: mean given for the MAP")
         expect(feedback.locator(".jp-OutputArea-child")).to_have_count(1)
         assert page.outside_requests == []
+        assert b"without encryption" not in server["log"].read_bytes()
 
 
 @pytest.mark.slow

@@ -33,6 +33,10 @@ def serve(root: Path, options: Sequence[str]) -> None:
             "--ServerApp.allow_root=True",
             f"--LabApp.app_settings_dir={Path(__file__).parent / 'lab_settings'}",
             "--LabApp.extension_manager=readonly",
+            # Or other users of the machine could listen to a kernel's outputs.
+            "--MappingKernelManager.transport_encryption=auto",
+            # Installed only for its copy of MathJax.
+            "--ServerApp.jpserver_extensions=nbclassic=False",
             *options,
         ]
     )
