@@ -68,7 +68,7 @@ def course(tmp_path_factory):
         (add_code if ADD_CODE.search(step) else add_cells)(course, step)
     ((_, commands),) = FENCE.findall(finish)
     for line in commands.splitlines():
-        command, *arguments = shlex.split(line.removeprefix("python run.py "))
+        command, *arguments = shlex.split(line.removeprefix("python3 run.py "))
         python(course, "-m", *MODULES[command], *arguments)
     return course
 
