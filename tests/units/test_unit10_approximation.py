@@ -169,6 +169,10 @@ def test_laplace_for_a_rate_on_both_scales():
         assert tail == pytest.approx([stats.norm.sf(limit, mode, sd)], abs=6e-4)
 
 
+def test_with_no_churners_zero_stays_one_sd_from_the_peak():
+    assert shown(r"0 of 2,000: (\S+)%") == [round(100 * stats.norm.cdf(-1), 1)]
+
+
 def test_the_forecast_at_31_degrees():
     w, mass = quadrature("challenger")
     risk = expit(w @ COLD)
@@ -239,6 +243,15 @@ def test_the_forecast_under_other_assumptions():
     for kept, sd, quoted in [(0, 2, "25%"), (1, 10, "73%"), (1, 0.25, "18%")]:
         explorer.move(kept=kept, slope_sd=sd)
         assert re.search(rf"averaged {quoted},.*averaged [56]%", explorer.readout)
+
+
+@pytest.mark.parametrize("slope_sd", [0.25, 2, 10])
+def test_the_printed_risks_under_each_prior(slope_sd):
+    w, mass = quadrature("challenger")
+    reweighted = mass * stats.norm.pdf(w[:, 1], 0, slope_sd) / stats.norm.pdf(w[:, 1], 0, 2)
+    risks = expit(w @ [[1, 1, 1], [-3.9, -1.7, 0]])
+    exact = 100 * np.average(risks, axis=0, weights=reweighted)
+    assert shown(rf"τ₁ = {slope_sd} +(\d+)% +(\d+)% +(\d+)%") == exact.round().tolist()
 
 
 @pytest.mark.parametrize("memory", [0, 0.5, 0.9])
