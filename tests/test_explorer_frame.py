@@ -8,13 +8,14 @@ import ipywidgets as widgets
 import numpy as np
 import pytest
 from IPython.core.formatters import DisplayFormatter
+from matplotlib.lines import Line2D
 from PIL import Image
 
 from helpers import Explorer
 from helpers.course.notebook import WIDGET_VIEW
 from helpers.explore import reruns, slider
 from helpers.explore.unit03_map import churn_map
-from helpers.plots import new_axes
+from helpers.plots import MLE, legend, new_axes
 
 
 def descendants(widget, kind):
@@ -25,7 +26,12 @@ def descendants(widget, kind):
 
 
 def fixed_axes():
-    return new_axes("A line", xlim=(0, 1), ylim=(0, 9))
+    ax = new_axes("A line", xlim=(0, 1), ylim=(0, 9))
+    legend(ax, {"beside the axes": MLE})
+    ax.figure.legend([Line2D([], [])], ["on the grid"], loc=(0.12, 0.72), frameon=False)
+    ax.grid()
+    ax.set_axisbelow(True)
+    return ax
 
 
 def line_explorer(draw, **options):

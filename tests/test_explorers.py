@@ -68,3 +68,16 @@ def test_every_control_works_at_both_ends_and_in_between(build):
     assert explorer.readout == readout
     explorer.move(**defaults)
     assert explorer.picture.value == first_frame, "a frame depends on the frames before it"
+
+
+@each_explorer
+def test_the_first_step_of_a_control_does_not_repaint_the_axes(build):
+    explorer = build()
+    defaults, repaints = explorer.values, []
+    explorer.stage.figure.canvas.mpl_connect("draw_event", repaints.append)
+    for name, control in explorer.controls.items():
+        stops = positions(control)
+        here = stops.index(defaults[name])
+        for value in stops[max(here - 1, 0) : here + 2]:
+            explorer.move(**defaults | {name: value})
+            assert not repaints, f"{name}={value}"

@@ -11,6 +11,8 @@ from PIL import Image
 
 from helpers.plots.picture import pixels
 
+_MARKER_OVERHANG_INCHES = 0.05
+
 
 class Stage:
     """A figure whose present contents are scenery. Whatever is drawn later lasts one frame."""
@@ -22,6 +24,7 @@ class Stage:
         self._scenery = set(self._artists())
         self._backdrop: Any = None
         self._backdrop_key: object = None
+        self._cutouts: dict[Artist, Any] = {}
 
     def paint(self, draw: Callable[[Any], str | None]) -> str | None:
         """Replace the last frame by what `draw(axes)` adds, and return what it returns."""
@@ -75,13 +78,27 @@ class Stage:
         ]
 
     def _paint_backdrop(self, actors: list[Artist]) -> None:
-        shown = [actor for actor in actors if actor.get_visible()]
-        for actor in shown:
-            actor.set_visible(False)
-        self._canvas.draw()
-        for actor in shown:
-            actor.set_visible(True)
-        # Laid out once, so that the axes hold still when their tick labels change.
-        self.figure.set_layout_engine("none")
-        self._backdrop = cast(Any, self._canvas).copy_from_bbox(self.figure.bbox)
+        canvas = cast(Any, self._canvas)
+        shown = [artist for artist in [*actors, *self._cutouts] if artist.get_visible()]
+        for artist in shown:
+            artist.set_visible(False)
+        canvas.draw()
+        for artist in shown:
+            artist.set_visible(True)
+        for cutout in self._cutouts.values():
+            canvas.restore_region(cutout)
+        if self._backdrop is None:
+            # Laid out once, so that the axes hold still when their tick labels change.
+            self.figure.set_layout_engine("none")
+            self._cut_out_legends()
+        self._backdrop = canvas.copy_from_bbox(self.figure.bbox)
         self._backdrop_key = self._key()
+
+    def _cut_out_legends(self) -> None:
+        """Save each legend that is clear of the axes. Drawing one takes a third of a repaint."""
+        for legend in self.figure.legends:
+            box = legend.get_window_extent().padded(_MARKER_OVERHANG_INCHES * self.figure.dpi)
+            if not box.count_overlaps(
+                [ax.get_tightbbox() for ax in self.figure.axes if ax.get_visible()]
+            ):
+                self._cutouts[legend] = cast(Any, self._canvas).copy_from_bbox(box)
