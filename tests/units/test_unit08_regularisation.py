@@ -1,8 +1,6 @@
 """Unit 8's own functions and printed results, against scikit-learn, statsmodels and mpmath."""
 
-import ast
-from functools import cache
-from types import SimpleNamespace
+from functools import partial
 
 import mpmath
 import numpy as np
@@ -10,11 +8,10 @@ import pytest
 from scipy import optimize, stats
 from sklearn import linear_model
 from statsmodels.regression.linear_model import OLS, WLS
+from support.definitions import definitions
 from support.printed import printed
 
 from helpers import check, data
-from helpers.course.layout import CHECKOUT
-from helpers.course.notebook import read
 from helpers.explore import unit08_regularisation as explore
 
 NOISE_SD, PRIOR_SD, SCALE = 55, 15, 10
@@ -39,15 +36,7 @@ def each(tables):
     return pytest.mark.parametrize(("X", "y"), tables.values(), ids=tables)
 
 
-@cache
-def lecture():
-    """The functions that the lecture's cells define, without the rest of those cells."""
-    namespace = {"np": np}
-    for cell in read(CHECKOUT / "lectures" / "08_regularisation.ipynb").cells:
-        if cell.cell_type == "code":
-            body = [n for n in ast.parse(cell.source).body if isinstance(n, ast.FunctionDef)]
-            exec(compile(ast.Module(body, type_ignores=[]), "lecture 8", "exec"), namespace)
-    return SimpleNamespace(**namespace)
+lecture = partial(definitions, "lectures/08_regularisation")
 
 
 def fitted(name, X, y, *settings):

@@ -1,8 +1,6 @@
 """Unit 9's own functions and printed results, against scikit-learn, statsmodels and mpmath."""
 
-import ast
-from functools import cache
-from types import SimpleNamespace
+from functools import partial
 
 import mpmath
 import numpy as np
@@ -14,28 +12,18 @@ from sklearn.naive_bayes import BernoulliNB
 from sklearn.svm import SVC
 from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
+from support.definitions import definitions
 from support.printed import printed
 
 from helpers import check, data
-from helpers.course.layout import CHECKOUT
-from helpers.course.notebook import read
 from helpers.explore import unit09_classification as explore
 from helpers.inference.logistic import logistic_map
 
 LECTURE = "lectures/09_classification"
 FLAT = np.inf
-
-
-@cache
-def lecture():
-    """The lecture's imports, functions and assignments, without its figures, loops and prints."""
-    names = {}
-    for cell in read(CHECKOUT / f"{LECTURE}.ipynb").cells:
-        if cell.cell_type == "code":
-            kinds = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.Assign)
-            kept = [node for node in ast.parse(cell.source).body if isinstance(node, kinds)]
-            exec(compile(ast.Module(kept, []), LECTURE, "exec"), names)
-    return SimpleNamespace(**names)
+VARIABLES = """digits images seen unseen launches degrees X_launch
+telco amounts standardised features table X_train x_wave start its_start"""
+lecture = partial(definitions, LECTURE, *VARIABLES.split())
 
 
 @pytest.fixture(params=["lecture", "helpers"])

@@ -1,10 +1,8 @@
 """Unit 10's own functions and printed results, against quadrature and exact distributions."""
 
-import ast
 import math
 import re
-from functools import cache
-from types import SimpleNamespace
+from functools import cache, partial
 
 import mpmath
 import numpy as np
@@ -12,16 +10,14 @@ import pytest
 from scipy import integrate, signal, stats
 from scipy.special import expit, log_expit, logit
 from statsmodels.tsa.stattools import acf
+from support.definitions import definitions
 from support.printed import printed
 
 from helpers import check, data
 from helpers.checks import catalogue
 from helpers.checks.judge import expected
-from helpers.course.layout import CHECKOUT
-from helpers.course.notebook import read
 from helpers.explore import unit10_approximation as explore
 from helpers.inference import sampling
-from helpers.inference.logistic import logistic_map
 
 LAUNCHES = data.load("challenger_orings")
 DEGREES, DISTRESSED = LAUNCHES["temperature_f"].to_numpy(), LAUNCHES["distressed"].to_numpy()
@@ -53,15 +49,7 @@ MODELS = {
 }
 
 
-@cache
-def lecture():
-    """The functions that the lecture's cells define, without the rest of those cells."""
-    namespace = {"np": np, "logistic_map": logistic_map}
-    for cell in read(CHECKOUT / "lectures" / "10_approximation.ipynb").cells:
-        if cell.cell_type == "code":
-            body = [n for n in ast.parse(cell.source).body if isinstance(n, ast.FunctionDef)]
-            exec(compile(ast.Module(body, type_ignores=[]), "lecture 10", "exec"), namespace)
-    return SimpleNamespace(**namespace)
+lecture = partial(definitions, "lectures/10_approximation")
 
 
 def shown(pattern):

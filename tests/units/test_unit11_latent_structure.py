@@ -1,47 +1,30 @@
 """Unit 11's own functions, taken from the lecture, against independent methods."""
 
-import ast
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from math import prod
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import optimize, special, stats
 from sklearn.mixture import GaussianMixture
+from support.definitions import definitions
 from support.printed import printed
 
 from helpers import data
 from helpers.checks import catalogue
-from helpers.course.layout import CHECKOUT
-from helpers.course.notebook import read
 from helpers.explore import unit11_latent_structure as explore
 from helpers.inference import markov, mixture
 
 LECTURE = "lectures/11_latent_structure"
-SETTINGS = {"Prior", "ours", "flat", "telco", "customers", "parents"}
 GEYSER = data.load("old_faithful")
 DURATIONS, WAITS = (GEYSER[name].to_numpy(float) for name in ("duration_min", "waiting_min"))
 
 
-def is_definition(node):
-    if isinstance(node, ast.Assign | ast.AugAssign):
-        target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-        return getattr(target, "id", None) in SETTINGS
-    return isinstance(node, ast.FunctionDef | ast.Import | ast.ImportFrom)
-
-
-@pytest.fixture(scope="module")
+@pytest.fixture
 def lecture():
-    """The lecture's imports, functions and settings, without the cells' fits and figures."""
-    cells = read(CHECKOUT / f"{LECTURE}.ipynb").cells
-    code = ast.parse("\n".join(cell.source for cell in cells if cell.cell_type == "code"))
-    code.body = list(filter(is_definition, code.body))
-    namespace = {}
-    exec(compile(code, LECTURE, "exec"), namespace)
-    return SimpleNamespace(**namespace)
+    return definitions(LECTURE, "Prior", "ours", "flat", "telco", "customers", "parents")
 
 
 def assert_within(tolerance, *pairs):

@@ -1,8 +1,6 @@
 """Lecture 12's own functions, against quadrature, mpmath, scipy.stats and scikit-learn."""
 
-import ast
 from fractions import Fraction
-from types import SimpleNamespace
 
 import mpmath
 import numpy as np
@@ -10,12 +8,11 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import integrate, optimize, special, stats
 from sklearn import linear_model, model_selection
+from support.definitions import definitions
 from support.printed import printed
 
 from helpers import data
 from helpers.checks import catalogue
-from helpers.course.layout import CHECKOUT
-from helpers.course.notebook import read
 from helpers.explore import unit12_learning_the_prior as explore
 
 LECTURE = "lectures/12_learning_the_prior"
@@ -24,16 +21,9 @@ UNEQUAL = np.array([0, 7, 4, 3, 1]), np.array([6, 12, 30, 3, 1])
 PATIENTS = data.load("diabetes").to_numpy(float)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def lecture():
-    """The functions that the lecture defines, without the rest of their cells."""
-    names = {"np": np, "optimize": optimize, "special": special, "stats": stats}
-    for cell in read(CHECKOUT / f"{LECTURE}.ipynb").cells:
-        if cell.cell_type == "code":
-            for node in ast.parse(cell.source).body:
-                if isinstance(node, ast.FunctionDef):
-                    exec(ast.unparse(node), names)
-    return SimpleNamespace(**names)
+    return definitions(LECTURE)
 
 
 def close(found, wanted, within):
