@@ -18,9 +18,10 @@ BENCHMARKS = Path(__file__).resolve().parent
 sys.path.insert(0, str(BENCHMARKS.parent / "tests"))
 
 from support.course import copy_course  # noqa: E402
-from support.lab import lab_page, lab_server, open_notebook, run_all  # noqa: E402
+from support.lab import end_sessions, lab_page, lab_server, open_notebook, run_all  # noqa: E402
 
 ROUNDS, PRESSES = 2, 6
+DRAGS = (120, -100, 100, -90, 80, -110, 130, -70, 40, -100)  # pixels
 
 # The clock runs in the page. A picture has arrived when it has loaded, or for ipympl, when it
 # has been put on the canvas.
@@ -45,10 +46,17 @@ NEXT_PICTURE = """async () => {
 }"""
 WATCH_SLIDER = """handle => new MutationObserver(() => window.moved = performance.now())
     .observe(handle, {attributeFilter: ["aria-valuenow"]})"""
-END_SESSIONS = """async ({url, token}) => {
-    const headers = {Authorization: `token ${token}`};
-    for (const {id} of await (await fetch(`${url}api/sessions`, {headers})).json())
-        await fetch(`${url}api/sessions/${id}`, {method: "DELETE", headers});
+# Moved from inside the page: Playwright's own mouse stretches two seconds to nearly four.
+DRAG = """async (handle, pixels) => {
+    const {x, y} = handle.getBoundingClientRect(), start = performance.now();
+    const mouse = (type, gone) => handle.dispatchEvent(new MouseEvent(type,
+        {bubbles: true, buttons: 1, clientX: x + 8 + pixels * gone, clientY: y + 8}));
+    mouse("mousedown", 0);
+    for (let gone = 0; gone < 1; mouse("mousemove", gone)) {
+        await new Promise(requestAnimationFrame);
+        gone = Math.min((performance.now() - start) / 2000, 1);
+    }
+    mouse("mouseup", 1);
 }"""
 
 
@@ -67,7 +75,7 @@ def outputs_of(page, server, names, ways):
     page.evaluate(WATCH)
     areas = iter(panel.locator(".jp-Cell-outputArea").all()[1:])
     yield [{way: next(areas) for way in ways} for _ in names]
-    page.evaluate(END_SESSIONS, {key: server[key] for key in ("url", "token")})
+    end_sessions(page, server)
 
 
 def out_and_back(handle):
@@ -113,14 +121,18 @@ def backlog(page, output, handle, move):
     return lag, frames, output.locator("img").screenshot() == last
 
 
-def drag(page, handle, pixels):
-    handle.hover()
-    box = handle.bounding_box()
-    page.mouse.down()
-    for step in range(1, 121):
-        page.mouse.move(box["x"] + 8 + pixels * step / 120, box["y"] + 8)
-        page.wait_for_timeout(8)
-    page.mouse.up()
+def drags(page, output):
+    """Drag the churn explorer's N, which also caps a slider and now and then rescales the axes."""
+    output.scroll_into_view_if_needed()
+    handle = output.get_by_role("slider").nth(2)
+    lags, frames, right = zip(
+        *(backlog(page, output, handle, partial(handle.evaluate, DRAG, to)) for to in DRAGS),
+        strict=True,
+    )
+    return (
+        f"a frame every {2000 / statistics.mean(frames):.0f} ms, the last after "
+        f"{statistics.median(lags):.0f} ms (worst {max(lags):.0f}); all right: {all(right)}"
+    )
 
 
 def churn_explorer(page, server):
@@ -130,11 +142,9 @@ def churn_explorer(page, server):
         print("The churn explorer (targets: 4x interact, 3x ipympl, within 2x of the floor)")
         for way in ways:
             print(f"  {way:10}{ms[way]:6.1f} ms{ms[way] / ms['explorer']:6.2f}x")
-        handle = outputs["explorer"].get_by_role("slider").nth(2)
-        for pixels in (120, -100, 100):
-            move = partial(drag, page, handle, pixels)
-            lag, frames, right = backlog(page, outputs["explorer"], handle, move)
-            print(f"  a drag: {frames} frames, the last after {lag:.0f} ms; the right one: {right}")
+        print(f"{len(DRAGS)} two-second drags (target: the last frame within two frame times)")
+        for way in ("explorer", "floor"):
+            print(f"  {way:10}{drags(page, outputs[way])}")
 
 
 def playing(page, server):

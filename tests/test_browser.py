@@ -7,8 +7,8 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
-from support.course import LECTURES, copy_course
-from support.lab import CHROMIUM, lab_page, lab_server, open_notebook, run_all
+from support.course import LECTURES, SOLUTIONS, copy_course
+from support.lab import CHROMIUM, end_sessions, lab_page, lab_server, open_notebook, run_all
 
 from helpers.course.notebook import WIDGET_VIEW, read, write
 from helpers.course.sync import sync
@@ -32,6 +32,8 @@ def test_a_slider_moves_the_picture_and_a_mistake_is_named(tmp_path):
     course = copy_course(tmp_path / "course", units=[3])
     sync(course, run=False)
     with lab_server(course, tmp_path) as server, lab_page(server) as page:
+        fetched = []
+        page.on("request", lambda request: fetched.append(request.url))
         lecture = open_notebook(page, server, "lectures/03_map.ipynb")
         run_all(page, lecture)
         explorer = lecture.locator(".widget-vbox", has_text="Confident owner")
@@ -70,6 +72,7 @@ def test_a_slider_moves_the_picture_and_a_mistake_is_named(tmp_path):
         expect(feedback).to_contain_text("Mistake: mean given for the MAP")
         expect(feedback.locator(".jp-OutputArea-child")).to_have_count(1)
         assert page.outside_requests == []
+        assert not [url for url in fetched if "favicon-busy" in url]  # it would slow every frame
         assert b"without encryption" not in server["log"].read_bytes()
 
 
@@ -90,3 +93,31 @@ def test_arrow_keys_work_a_menu_and_do_not_move_to_the_next_cell(tmp_path):
         menu.press("ArrowDown")
         expect(menu).to_have_value("yes")
         expect(readout).not_to_have_text(before)
+
+
+# Folded answers are opened first. A formula that is too wide hides its result behind a scroll bar.
+TOO_WIDE = """panel => {
+    panel.querySelectorAll("details").forEach(fold => fold.open = true);
+    return [...panel.querySelectorAll(".jp-RenderedMarkdown")]
+        .filter(cell => [...cell.querySelectorAll("mjx-math, table")].some(
+            each => each.getBoundingClientRect().right > cell.getBoundingClientRect().right + 1))
+        .map(cell => cell.innerText.slice(0, 60));
+}"""
+
+
+@pytest.mark.slow
+def test_every_formula_is_typeset_and_fits_a_narrow_window(tmp_path):
+    course, faults = copy_course(tmp_path / "course", units=()), {}
+    with lab_server(course, tmp_path) as server, lab_page(server, width=850) as page:
+        for path in LECTURES + SOLUTIONS:
+            name = f"{path.parent.name}/{path.name}"
+            notebook = open_notebook(page, server, name)
+            texts = notebook.locator(".jp-MarkdownOutput")
+            expect(texts).to_have_count(sum(c.cell_type == "markdown" for c in read(path).cells))
+            expect(texts.filter(has_text="$")).to_have_count(0)
+            expect(notebook.locator("mjx-merror")).to_have_count(0)
+            page.evaluate("document.fonts.ready")
+            if too_wide := notebook.evaluate(TOO_WIDE):
+                faults[name] = too_wide
+            end_sessions(page, server)
+    assert faults == {}

@@ -89,6 +89,17 @@ def run_all(page, notebook):
     expect(notebook.locator(".jp-InputPrompt", has_text="[*]")).to_have_count(0)
 
 
+def end_sessions(page, server):
+    """Shut down every kernel."""
+    page.evaluate(_END_SESSIONS, {key: server[key] for key in ("url", "token")})
+
+
+_END_SESSIONS = """async ({url, token}) => {
+    const headers = {Authorization: `token ${token}`};
+    for (const {id} of await (await fetch(`${url}api/sessions`, {headers})).json())
+        await fetch(`${url}api/sessions/${id}`, {method: "DELETE", headers});
+}"""
+
 # A stored notebook has numbered prompts before it runs, so only a change in one shows a run.
 _WATCH_LAST_PROMPT = """() => {
     window.lastCellRan = false;
