@@ -96,6 +96,12 @@ diary_transitions = FunctionExercise(
             "Your whole table adds up to 1. Each row is a distribution of its own.",
         ),
         Mistake(
+            "repeated moves counted once",
+            lambda days, k, gamma: normalised(sum(_moves([d], k) > 0 for d in days) + gamma - 1),
+            "A move that happens twice in one day is counted only once. With lists as indices, "
+            "`+=` adds to each cell once, however often it is listed.",
+        ),
+        Mistake(
             "each day's last move lost",
             lambda days, k, gamma: _diary([day[:-1] for day in days], k, gamma),
             "Your loop stops one move early. A day of n eruptions holds n − 1 moves.",
@@ -109,9 +115,10 @@ def _kinds() -> Array:
     return (data.load("old_faithful")["duration_min"].to_numpy() >= 3).astype(int)
 
 
-def _triples() -> Array:
-    """How often each run of three kinds occurs."""
-    return np.bincount(np.convolve(_kinds(), [1, 2, 4], "valid")).reshape(2, 2, 2).astype(float)
+def _triples(step: int = 1) -> Array:
+    """How often each run of three kinds occurs, among those that start `step` apart."""
+    codes = np.convolve(_kinds(), [1, 2, 4], "valid")[::step]
+    return np.bincount(codes, minlength=8).reshape(2, 2, 2).astype(float)
 
 
 def _without_overlaps() -> Array:
@@ -168,6 +175,12 @@ two_step_memory = ValueExercise(
             _without_overlaps,
             "A string's `count` skips matches that overlap, but 1111 holds two runs of 111. Look "
             "at every starting position.",
+        ),
+        Mistake(
+            "record cut into threes",
+            lambda: normalised(_triples(step=3)[:, 1] + 1)[:, 0],
+            "You have cut the record into separate blocks of three, which loses most of the "
+            "runs. A run can start at any eruption.",
         ),
         Mistake(
             "share of all the runs",

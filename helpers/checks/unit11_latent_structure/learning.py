@@ -111,6 +111,18 @@ hmm_m_step = FunctionExercise(
             "The transitions are right. The first value ends no pair, but it does begin one.",
         ),
         Mistake(
+            "last value given the previous state",
+            partial(_m_step, means=lambda x, states: _means(x, states[[*range(len(x) - 1), -2]])),
+            "The transitions are right, but your last two values have the same responsibilities. "
+            "Which of the last pair's two states does the last value belong to?",
+        ),
+        Mistake(
+            "first value given the next state",
+            partial(_m_step, means=lambda x, states: _means(x, states[[1, *range(1, len(x))]])),
+            "The transitions are right, but your first two values have the same responsibilities. "
+            "Which of the first pair's two states does the first value belong to?",
+        ),
+        Mistake(
             "values matched with the next state",
             partial(_m_step, means=lambda x, states: _means(x[:-1], states[1:])),
             _WHICH_AXIS,

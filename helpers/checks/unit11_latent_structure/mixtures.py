@@ -138,6 +138,14 @@ tied_component_sd = FunctionExercise(
             "S has three terms. One of them measures how far the new mean is from μ₀.",
         ),
         Mistake(
+            "tied value in the prior's square",
+            lambda n, x, m, k, a, b: (
+                ((2 * b + (n * (k / (k + n)) ** 2 + k) * (x - m) ** 2) / (n + 2 * a + 3)) ** 0.5
+            ),
+            "Your prior's square measures how far the tied value is from μ₀. Which parameter is "
+            "that prior about?",
+        ),
+        Mistake(
             "β not doubled",
             lambda n, x, m, k, a, b: _tied_sd(n, x, m, k, a, b / 2),
             "The prior's term is −β/σ². What does β become when that is put over 2σ²?",

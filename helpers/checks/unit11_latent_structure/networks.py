@@ -61,6 +61,12 @@ contract_table = ValueExercise(
             "Your rows add up to less than 1. What the mode takes from each cell, the total loses.",
         ),
         Mistake(
+            "only two taken from the denominator",
+            lambda: (_contract_counts() + 2) / (_contract_counts().sum(axis=1, keepdims=True) + 7),
+            "Your rows add up to less than 1. A Beta's mode takes 2 from the total because it has "
+            "two categories. How many are there here?",
+        ),
+        Mistake(
             "counts not normalised",
             lambda: _contract_counts() + 2,
             "Those are the padded counts. Turn each row into probabilities.",

@@ -201,6 +201,14 @@ kept_by_moments = FunctionExercise(
             "R is a ratio of variances, and you have an sd on top.",
         ),
         Mistake(
+            "sign slip in solving for the strength",
+            partial(
+                _moments, share=lambda r, n: n / (n + (n - r) / (r + 1)) if 1 < r < n else r > 1
+            ),
+            "Your strength stays finite as R falls to 1, where luck explains all of the spread. "
+            "Check the signs where you collected the terms in s.",
+        ),
+        Mistake(
             "strength's equation upside down",
             partial(
                 _moments, share=lambda r, n: n / (n + (r - 1) / (n - r)) if 1 < r < n else r > 1
