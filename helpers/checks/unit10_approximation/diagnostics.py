@@ -190,6 +190,12 @@ split_r_hat = FunctionExercise(
             "the halves into one table.",
         ),
         Mistake(
+            "each chain judged apart",
+            lambda chains: np.mean([r_hat(chain.reshape(2, -1)) for chain in chains]),
+            "You compare each chain only with itself, which hides chains that have settled in "
+            "different places. Put all the halves into one table.",
+        ),
+        Mistake(
             "second halves thrown away",
             lambda chains: r_hat(_halves(chains)[::2]),
             "You have kept only the first halves. To see a drift you need both.",
