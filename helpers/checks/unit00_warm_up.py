@@ -177,6 +177,7 @@ peak_location = FunctionExercise(
         (np.array([0.1, 0.2, 0.3, 0.4]), np.array([2.0, 7.0, 5.0, 1.0])),
         (np.array([10.0, 20.0, 30.0]), np.array([-4.0, -9.0, -6.0])),
         (np.array([-2.5, -1.5, 0.5, 1.5, 6.0]), np.array([0.3, 0.1, 0.4, 0.8, 0.2])),
+        (np.array([8.0, 3.0, 5.0]), np.array([1.0, 4.0, 6.0])),
     ],
     random_probe=lambda rng: (np.sort(rng.normal(size=9)), rng.normal(size=9)),
     mistakes=[

@@ -41,6 +41,16 @@ def _clipped(*given: Any) -> float:
     return min(_floored(*given), 1)
 
 
+def _edge_from_prior(alpha: float, beta: float, successes: int, trials: int) -> float:
+    return 0 if alpha <= 1 else 1 if beta <= 1 else _formula(alpha, beta, successes, trials)
+
+
+def _edge_from_data(alpha: float, beta: float, successes: int, trials: int) -> float:
+    if successes in (0, trials):
+        return successes / trials
+    return _formula(alpha, beta, successes, trials)
+
+
 def _mean(alpha: float, beta: float, successes: Any, trials: int) -> Any:
     return (successes + alpha) / (trials + alpha + beta)
 
@@ -72,6 +82,16 @@ _NEGATIVE_DENOMINATOR = (
 )
 _ONE_EDGE = "clipped at zero only"
 _TWO_EDGES = "You keep the formula from going below 0. When can it go above 1?"
+_PRIOR_EDGE = "edge decided from the prior"
+_TEST_AFTER_UPDATE = (
+    "A prior that is highest at an edge need not give a posterior that is. Test the parameters "
+    "after the update."
+)
+_DATA_EDGE = "edge decided from the data"
+_PRIOR_KEEPS_AWAY = (
+    "No successes put the MLE at an edge, but a prior can keep the MAP away from it. Test the "
+    "posterior's parameters."
+)
 
 # Each takes the prior and the data.
 _WRONG_MODES = [
@@ -158,6 +178,12 @@ beta_update = FunctionExercise(
             "likelihood?",
         ),
         Mistake(
+            "β gains k − N",
+            lambda a, b, k, n: (a + k, b + k - n),
+            "Your second parameter shrinks with every failure, and can even go negative. Data "
+            "only add to it: check the order of your subtraction.",
+        ),
+        Mistake(
             "β gains N + k",
             lambda a, b, k, n: (a + k, b + n + k),
             "The strength should grow by exactly N. How many of the trials were failures?",
@@ -199,23 +225,13 @@ beta_map = FunctionExercise(
         ),
         Mistake(_WRONG_EDGE, _clipped, _NEGATIVE_DENOMINATOR),
         Mistake(_ONE_EDGE, _floored, _TWO_EDGES),
-        Mistake(
-            "edge decided from the prior",
-            lambda a, b, k, n: 0 if a <= 1 else 1 if b <= 1 else _formula(a, b, k, n),
-            "A prior that is highest at an edge need not give a posterior that is. Test the "
-            "parameters after the update.",
-        ),
+        Mistake(_PRIOR_EDGE, _edge_from_prior, _TEST_AFTER_UPDATE),
         Mistake(
             "upper edge forgotten",
             lambda a, b, k, n: 0 if a + k <= 1 else _formula(a, b, k, n),
             "You handle a density that only falls. What about one that only rises?",
         ),
-        Mistake(
-            "edge decided from the data",
-            lambda a, b, k, n: k / n if k in (0, n) else _formula(a, b, k, n),
-            "No successes put the MLE at an edge, but a prior can keep the MAP away from it. Test "
-            "the posterior's parameters.",
-        ),
+        Mistake(_DATA_EDGE, _edge_from_data, _PRIOR_KEEPS_AWAY),
         Mistake(
             "edges swapped",
             lambda a, b, k, n: 1 if a + k <= 1 else 0 if b + n - k <= 1 else _formula(a, b, k, n),
@@ -421,7 +437,8 @@ pooled_map = FunctionExercise(
             "prior counted every month",
             lambda a, b, ks, ns: _pooled(1 + len(ks) * (a - 1), 1 + len(ks) * (b - 1), ks, ns),
             "This is still the colleague's bug: a new set of imaginary customers arrives with "
-            "every month. How many priors does the posterior contain?",
+            "every month. Averaging the months' counts has the same effect. How many priors does "
+            "the posterior contain?",
         ),
         Mistake(
             "monthly MAPs averaged",
@@ -647,6 +664,8 @@ map_mse = FunctionExercise(
         ),
         Mistake(_WRONG_EDGE, partial(_mse, estimator=_clipped), _NEGATIVE_DENOMINATOR),
         Mistake(_ONE_EDGE, partial(_mse, estimator=_floored), _TWO_EDGES),
+        Mistake(_PRIOR_EDGE, partial(_mse, estimator=_edge_from_prior), _TEST_AFTER_UPDATE),
+        Mistake(_DATA_EDGE, partial(_mse, estimator=_edge_from_data), _PRIOR_KEEPS_AWAY),
         Mistake(
             "prior ignored",
             partial(_mse, estimator=_mle),

@@ -221,6 +221,11 @@ def _rate_and_outcomes(rng: np.random.Generator) -> Probe:
     return theta, rng.permutation(_outcomes(successes, trials))
 
 
+_ZERO_LOG_ZERO = (
+    "At an edge you multiply 0 by log 0, which is 0 × −∞, and NumPy makes that NaN. An outcome "
+    "that never happened should add no term at all."
+)
+
 bernoulli_nll = FunctionExercise(
     name="bernoulli_nll",
     title="4. A loss that survives the edges",
@@ -240,6 +245,7 @@ bernoulli_nll = FunctionExercise(
             (0.0, 0, 5),
             (1.0, 3, 3),
             (0.0, 1, 3),
+            (1.0, 2, 3),
         ]
     ],
     random_probe=_rate_and_outcomes,
@@ -248,8 +254,12 @@ bernoulli_nll = FunctionExercise(
         Mistake(
             "0 · log 0",
             lambda t, x: -x.sum() * np.log(t) - (1 - x).sum() * np.log(1 - t),
-            "At an edge you multiply 0 by log 0, which is 0 × −∞, and NumPy makes that NaN. An "
-            "outcome that never happened should add no term at all.",
+            _ZERO_LOG_ZERO,
+        ),
+        Mistake(
+            "0 · log 0 in an outcome's term",
+            lambda t, x: -np.sum(x * np.log(t) + (1 - x) * np.log(1 - t)),
+            _ZERO_LOG_ZERO,
         ),
         Mistake(
             "product first, then log",
@@ -277,6 +287,18 @@ bernoulli_nll = FunctionExercise(
             lambda t, x: _nll(t, x) if 0 < t < 1 else 0,
             "This θ gives one of the outcomes probability zero. At an edge, only the outcomes "
             "that it makes certain are free.",
+        ),
+        Mistake(
+            "impossible data free at θ = 1",
+            lambda t, x: _nll(t, x) if t < 1 else 0,
+            "You handle θ = 0, and the other edge needs the same care. Which outcome does θ = 1 "
+            "rule out?",
+        ),
+        Mistake(
+            "infinity made finite",
+            lambda t, x: np.nan_to_num(_nll(t, x)),
+            "`np.nan_to_num` replaces infinities as well as NaNs, so impossible data get a huge "
+            "but finite cost. Avoid making the NaN in the first place.",
         ),
         *map(_nudged, [1e-6, 1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15, 1e-16]),
         Mistake(

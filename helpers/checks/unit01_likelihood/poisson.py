@@ -125,6 +125,15 @@ def _bounded(bound: int) -> Mistake:
     )
 
 
+def _bounded_below(bound: float) -> Mistake:
+    return Mistake(
+        f"rate kept above {bound}",
+        lambda x: max(_truncated_rate(x), bound),
+        "Your search has stopped at its lower bound. The counts are at least 1, but the rate need "
+        "not be: when nearly all of them are 1, how many zeros must have gone unrecorded?",
+    )
+
+
 truncated_poisson_mle = FunctionExercise(
     name="truncated_poisson_mle",
     title="10. When the zeros are missing",
@@ -137,6 +146,7 @@ truncated_poisson_mle = FunctionExercise(
             [1, 1, 1, 1, 2],
             [5, 2, 3, 4],
             [1, 3],
+            [1] * 24 + [2],
             [14, 11, 17, 12],  # At most 20, since NumPy takes no logarithm of the integer 21!.
         ]
     ],
@@ -145,7 +155,9 @@ truncated_poisson_mle = FunctionExercise(
         Mistake(
             "missing zeros ignored",
             lambda x: x.mean(),
-            "That is the ordinary Poisson MLE. The denominator depends on r, so it moves the peak.",
+            "That is the ordinary Poisson MLE. The denominator depends on r, so it moves the peak. "
+            "If your NLL has it already, check its sign: the wrong one drives a search up to its "
+            "bound.",
         ),
         Mistake(
             "1 taken from every count",
@@ -154,6 +166,7 @@ truncated_poisson_mle = FunctionExercise(
             "model in the question.",
         ),
         *map(_bounded, [1, 5, 10]),
+        *map(_bounded_below, [0.1, 1]),
         Mistake(
             "denominator counted once",
             lambda x: _searched_rate(x, 1),

@@ -177,6 +177,17 @@ def _coverage(
     return sum(binomial(truth, k, trials) for k in _catching(trials, truth, reach))
 
 
+def _one_end_coverage(trials: int, truth: float, side: int) -> float:
+    """Only the upper end is tested if `side` is 1, and only the lower if it is −1."""
+    return sum(
+        binomial(truth, k, trials)
+        for k in range(trials + 1)
+        if side * (truth - k / trials) <= _two_errors(k / trials, trials)
+    )
+
+
+_BOTH_ENDS = "An interval can miss the truth on either side, and you test only one of its ends."
+
 error_bar_coverage = FunctionExercise(
     name="error_bar_coverage",
     title="11. Does the error bar keep its promise?",
@@ -214,6 +225,8 @@ error_bar_coverage = FunctionExercise(
             lambda n, t: 1 - _coverage(n, t),
             "That is how often the interval fails to contain the truth.",
         ),
+        Mistake("lower end ignored", partial(_one_end_coverage, side=1), _BOTH_ENDS),
+        Mistake("upper end ignored", partial(_one_end_coverage, side=-1), _BOTH_ENDS),
         Mistake(
             "1.96 standard errors",
             partial(_coverage, reach=lambda rate, n: 1.96 * _standard_error(rate, n)),

@@ -97,6 +97,15 @@ def _from_logs(prior: Sequence[float], log_likelihoods: Sequence[float]) -> Any:
     return _normalised(prior * _shifted_exp(np.asarray(log_likelihoods)))
 
 
+def _shifted_by(which: str, shift: Callable[[Any], Any]) -> Mistake:
+    return Mistake(
+        f"shifted by the {which} log",
+        lambda prior, logs: _normalised(prior * np.exp(np.subtract(logs, shift(logs)))),
+        f"If some candidates are far worse than the rest, shifting by the {which} log can make "
+        "the others overflow. Which shift keeps every exponential at 1 or less?",
+    )
+
+
 posterior_from_logs = FunctionExercise(
     name="posterior_from_logs",
     title="2. Find the bugs",
@@ -108,6 +117,9 @@ posterior_from_logs = FunctionExercise(
         ([0.99, 0.01], [-9.0, -4.0]),
         ([0.7, 0.2, 0.1], [-1388.0, -1386.3, -1387.1]),
         ([0.1, 0.6, 0.3], [-5001.0, -7000.0, -5000.0]),
+        # The best are far above the first, the last, the mean and the median, so that a shift by
+        # any of those overflows.
+        ([0.1, 0.2, 0.4, 0.05, 0.25], [-6000.0, -3001.0, -3002.5, -5000.0, -8000.0]),
     ],
     random_probe=lambda rng: (
         rng.dirichlet([2] * 4).tolist(),
@@ -137,11 +149,15 @@ posterior_from_logs = FunctionExercise(
             lambda prior, logs: scipy.special.log_softmax(np.log(prior) + np.array(logs)),
             "Those are the logarithms of the posterior probabilities. One step remains.",
         ),
+        _shifted_by("lowest", np.min),
+        _shifted_by("average", np.mean),
+        _shifted_by("first", lambda logs: logs[0]),
+        _shifted_by("last", lambda logs: logs[-1]),
         Mistake(
-            "shifted by the lowest log",
-            lambda prior, logs: _normalised(prior * np.exp(logs - np.min(logs))),
-            "If one candidate is far worse than the rest, shifting by the lowest log makes the "
-            "others overflow. Which shift keeps every exponential at 1 or less?",
+            "prior's log taken to base 10",
+            lambda prior, logs: _normalised(_shifted_exp(np.log10(prior) + np.array(logs))),
+            "The log-likelihoods are natural logarithms, and `np.exp` undoes only those. The "
+            "prior's logarithm must have the same base.",
         ),
         Mistake(
             _NO_EVIDENCE, lambda prior, logs: _shifted_exp(np.log(prior) + np.array(logs)), _ADD_UP
