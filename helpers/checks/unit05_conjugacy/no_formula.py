@@ -87,6 +87,12 @@ undated_churn_mean = FunctionExercise(
             "The prior is already about one month. Put the months into the likelihood instead.",
         ),
         Mistake(
+            "one month's answer converted to a monthly rate",
+            lambda a, b, k, n, m: 1 - (1 - (a + k) / (a + b + n)) ** (1 / m),
+            "That puts the prior on the chance of leaving in the whole period, but it is about one "
+            "month. Make the conversion inside the likelihood, for each rate on a grid.",
+        ),
+        Mistake(
             "leavers taken to go in the last month",
             lambda a, b, k, n, m: (a + k) / (a + b + m * n),
             "That Beta supposes that every leaver stayed until the last month. Nobody knows when "
