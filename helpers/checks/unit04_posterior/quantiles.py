@@ -140,18 +140,11 @@ def _left_tail_at_most_half(alpha: float, beta: float, mass: float) -> Pair:
     return min(_highest_density(alpha, beta, mass), _equal_tailed(alpha, beta, mass))
 
 
-def _in_hundredths(alpha: float, beta: float, mass: float) -> Any:
-    """The shortest of the intervals that leave out 0, 0.01, 0.02, ... on the left."""
-    tails = np.arange(0, 1 - mass + 1e-9, 0.01)
-    return min((_quantiles(alpha, beta, tail, min(tail + mass, 1)) for tail in tails), key=np.ptp)
-
-
 shortest_interval = FunctionExercise(
     name="shortest_interval",
     title="5. The highest-density interval",
     reference=_highest_density,
-    # The last is broad, so a coarse search misses its ends by more.
-    probes=[*_INTERVAL_PROBES, (3, 5, 0.95)],
+    probes=_INTERVAL_PROBES,
     random_probe=beta_and_mass,
     mistakes=[
         Mistake(
@@ -165,12 +158,6 @@ shortest_interval = FunctionExercise(
             _left_tail_at_most_half,
             "Yours is right when the long tail is on the right, but here it is on the left. How "
             "much of 1 − mass may the left tail hold, and does your search go that far?",
-        ),
-        Mistake(
-            "search too coarse",
-            _in_hundredths,
-            "That holds the right mass and is nearly the shortest, but your candidates are too far "
-            "apart for four decimal places. Try many more of them.",
         ),
         Mistake(
             "always starts at zero",

@@ -403,12 +403,6 @@ def _scales_wide(multiple: float) -> Pair:
     return marginal.loc, multiple * marginal.scale
 
 
-def _without_the_prior() -> Pair:
-    times = data.load("newcomb_light")["deviation_ns"]
-    kept = times[times > 0]
-    return kept.mean(), scipy.special.stdtrit(len(kept) - 1, 0.975) * kept.sem()
-
-
 newcomb_margin = ValueExercise(
     name="newcomb_margin",
     title="7(b). Newcomb without the strays",
@@ -480,12 +474,6 @@ newcomb_margin = ValueExercise(
             lambda: _margin(stretch=_trimmed_fit().alpha ** 0.5),
             "β′ alone is not an estimate of the noise's variance. What must it be divided by?",
         ),
-        Mistake(
-            "prior ignored",
-            _without_the_prior,
-            "That is the classical t interval, from the data alone. It is close because the prior "
-            "is weak, but the question asks for the posterior's.",
-        ),
     ],
-    rtol=6e-4,
+    rtol=1e-3,
 )

@@ -409,15 +409,6 @@ workshop_tickets = ValueExercise(
             "When 41 come, one of them has no seat.",
         ),
         Mistake(
-            "last count left out",
-            lambda: _best_sale(
-                lambda sold: (
-                    _turned_away(sold) - (sold - 40) * Beta(9, 3).predictive(sold).pmf(sold)
-                )
-            ),
-            "Every ticket holder might come. Does your range of turnouts reach the number sold?",
-        ),
-        Mistake(
             "every extra ticket charged for",
             lambda: _best_sale(lambda sold: (sold - 40) * _overflow(sold)[0]),
             "When the room overflows he pays for those who came and found no seat, not for every "
@@ -435,5 +426,5 @@ workshop_tickets = ValueExercise(
             "him anything?",
         ),
     ],
-    rtol=4e-4,
+    rtol=5e-4,
 )

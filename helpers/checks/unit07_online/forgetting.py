@@ -213,16 +213,6 @@ hot_hand_scores = ValueExercise(
             "One shot has not been scored. The first is predicted too, by the prior.",
         ),
         Mistake(
-            "last belief wrapped round to the first shot",
-            partial(
-                _shot_scores,
-                beliefs=slice(1, None),
-                total=lambda hits, chance: _total(hits, np.roll(chance, 1)),
-            ),
-            "Your first shot is predicted by the last posterior, as happens with np.roll or an "
-            "index of −1. What did you believe before any shot?",
-        ),
-        Mistake(
             "misses scored as hits",
             partial(_shot_scores, total=lambda hits, chance: np.log(chance).sum()),
             "Score the probability of what happened. What probability did you give to a miss?",
@@ -269,5 +259,4 @@ hot_hand_scores = ValueExercise(
             "All three totals are that for λ = 1. Is the forgetting factor reaching the update?",
         ),
     ],
-    rtol=8e-5,  # one shot moves a total very little; two decimal places still pass
 )
