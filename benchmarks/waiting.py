@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
+from itertools import cycle
 
 import numpy as np
 import psutil
@@ -111,6 +112,20 @@ def check_times():
     print(f"  slowest {ratios[slowest]:.2f}x, {slowest} (target 10x)")
 
 
+def frame_times():
+    explorer = churn_map()
+
+    def move_between(*sizes):
+        trials = cycle(sizes)
+        return median_seconds(lambda: explorer.move(trials=next(trials)), rounds=41)
+
+    plain, rescaling = move_between(51, 50), move_between(450, 50)
+    encoding = median_seconds(explorer.stage.jpeg)
+    print("The kernel's part of a frame of the churn explorer")
+    print(f"  {plain * 1e3:.1f} ms, of which {encoding * 1e3:.1f} ms is encoding")
+    print(f"  {rescaling * 1e3:.1f} ms if it rescales the axes")
+
+
 def memory_growth():
     print("Growth of the kernel's memory after the first (target under 10%)")
     build = "explorer = explore.churn_map(); explorer"
@@ -132,6 +147,7 @@ def memory_growth():
 def main():
     notebook_times()
     check_times()
+    frame_times()
     memory_growth()
 
 
