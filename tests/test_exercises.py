@@ -35,7 +35,9 @@ def test_names_are_unique():
 @numeric
 def test_each_listed_mistake_fails_and_is_named(exercise):
     assert submit(exercise, exercise.reference).passed
-    assert len({mistake.name for mistake in exercise.mistakes}) == len(exercise.mistakes) >= 2
+    names = {mistake.name for mistake in exercise.mistakes}
+    # One mistake may take several forms, but a name has one meaning.
+    assert len(names) == len({(each.name, each.message) for each in exercise.mistakes}) >= 2
     for mistake in exercise.mistakes:
         result = submit(exercise, mistake.wrong)
         assert (result.passed, result.mistake) == (False, mistake.name), result

@@ -257,7 +257,7 @@ bernoulli_nll = FunctionExercise(
             _ZERO_LOG_ZERO,
         ),
         Mistake(
-            "0 · log 0 in an outcome's term",
+            "0 · log 0",
             lambda t, x: -np.sum(x * np.log(t) + (1 - x) * np.log(1 - t)),
             _ZERO_LOG_ZERO,
         ),
