@@ -1,10 +1,14 @@
 """What the whole test run needs before collection starts."""
 
 import os
+from contextlib import ExitStack
+from functools import partial
 
+import nbval.kernel
 import pytest
 from hypothesis import settings
 
+from helpers.course.execute import own_sockets
 from helpers.course.layout import CHECKOUT, notebooks
 from helpers.course.notebook import read, write
 from helpers.course.sheet import make_sheet
@@ -13,6 +17,14 @@ settings.register_profile("course", derandomize=True, deadline=None, database=No
 settings.load_profile("course")
 
 FRESH_SHEETS = CHECKOUT / "tests" / "fresh_sheets"
+
+
+def pytest_configure(config):
+    """nbval has no setting for how its kernels connect."""
+    stack = ExitStack()
+    config.add_cleanup(stack.close)
+    sockets = stack.enter_context(own_sockets())
+    nbval.kernel.KernelManager = partial(nbval.kernel.KernelManager, config=sockets)
 
 
 def pytest_sessionstart(session):
