@@ -5,7 +5,6 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - chardet>=7.4,<8
   - charset-normalizer>=3.4
   - ipykernel>=6.29
   - ipython>=8.20
@@ -23,4 +22,5 @@ dependencies:
   - scipy>=1.15
   - pip
   - pip:
+      # This brings chardet too: conda-forge's 7.4 misjudges short labels far more often.
       - -e .[test]

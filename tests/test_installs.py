@@ -72,7 +72,9 @@ def test_the_notebooks_pass_in_the_conda_environment(tmp_path):
     assert "start" in run([*inside, "bayes-course", "--help"], clone).stdout
     notebooks = ["lectures", "solutions", "tests/fresh_sheets"]
     (clone / "tests" / "fresh_sheets").mkdir()
-    done = run([*inside, "pytest", "-q", "-n", "2", *notebooks], clone)
+    done = run(
+        [*inside, "pytest", "-q", "-n", "2", *notebooks, "tests/test_read_outcomes.py"], clone
+    )
     assert done.returncode == 0, done.stdout
 
 
