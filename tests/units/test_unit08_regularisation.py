@@ -9,6 +9,7 @@ from scipy import optimize, stats
 from sklearn import linear_model
 from statsmodels.regression.linear_model import OLS, WLS
 from support.definitions import definitions
+from support.oracles import assert_close
 from support.printed import printed
 
 from helpers import check, data
@@ -45,10 +46,6 @@ def fitted(name, X, y, *settings):
 
 def coefficients(model):
     return np.append(model.intercept_, model.coef_)
-
-
-def assert_close(got, wanted):
-    assert np.abs(got - wanted).max() < 1e-6
 
 
 def ones(X):

@@ -13,6 +13,7 @@ from sklearn.svm import SVC
 from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
 from support.definitions import definitions
+from support.oracles import assert_close
 from support.printed import printed
 
 from helpers import check, data
@@ -31,10 +32,6 @@ def fit(request):
     if request.param == "lecture":
         return lecture().fit_logistic
     return lambda *args, **prior: logistic_map(*args, **prior)[0]
-
-
-def assert_close(ours, theirs, within=1e-6):
-    np.testing.assert_allclose(ours, theirs, rtol=0, atol=within)
 
 
 def problem(kind):

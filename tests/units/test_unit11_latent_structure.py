@@ -10,6 +10,7 @@ import pytest
 from scipy import optimize, special, stats
 from sklearn.mixture import GaussianMixture
 from support.definitions import definitions
+from support.oracles import assert_close
 from support.printed import printed
 
 from helpers import data
@@ -28,10 +29,8 @@ def lecture():
 
 
 def assert_within(tolerance, *pairs):
-    """Compare each pair. `pytest -rP` shows the largest difference."""
-    largest = np.max([np.max(np.abs(np.subtract(ours, theirs))) for ours, theirs in pairs])
-    print(f"largest difference {largest:.1e}")
-    assert largest < tolerance
+    for ours, theirs in pairs:
+        assert_close(ours, theirs, tolerance)
 
 
 def log_posterior(x, prior, weights, means, sds):

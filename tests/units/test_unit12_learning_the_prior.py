@@ -5,10 +5,10 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
 from scipy import integrate, optimize, special, stats
 from sklearn import linear_model, model_selection
 from support.definitions import definitions
+from support.oracles import assert_close
 from support.printed import printed
 
 from helpers import data
@@ -26,13 +26,6 @@ def lecture():
     return definitions(LECTURE)
 
 
-def close(found, wanted, within):
-    """`pytest -rP` shows the largest difference."""
-    wanted = np.array(wanted, dtype=float)
-    print(f"largest difference {np.abs(found - wanted).max():.1e}")
-    assert_allclose(found, wanted, rtol=0, atol=within)
-
-
 def clinic(size):
     return stats.zscore(PATIENTS[:size, :10]), PATIENTS[:size, 10]
 
@@ -46,7 +39,7 @@ def test_leave_one_out_against_hiding_each_trial(lecture, mean, strength):
             rest = np.delete(outcomes, i)
             belief = mean * strength + rest.sum(), (1 - mean) * strength + (~rest).sum()
             total += stats.betabinom.logpmf(int(outcome), 1, *belief)
-    close(lecture.leave_one_out(mean, strength, *UNEQUAL), total, 1e-9)
+    assert_close(lecture.leave_one_out(mean, strength, *UNEQUAL), total, 1e-9)
 
 
 @pytest.mark.parametrize(("mean", "strength"), [(0.3, 8), (0.1, 0.5), (0.6, 40)])
@@ -59,7 +52,7 @@ def test_evidence_against_quadrature(lecture, mean, strength):
         )[0]
 
     wanted = sum(np.log(area(k, n) / area(0, 0)) for k, n in zip(*UNEQUAL, strict=True))
-    close(lecture.log_evidence(mean, strength, *UNEQUAL), wanted, 1e-9)
+    assert_close(lecture.log_evidence(mean, strength, *UNEQUAL), wanted, 1e-9)
 
 
 def test_empirical_bayes_against_the_root_of_the_slopes(lecture):
@@ -75,7 +68,7 @@ def test_empirical_bayes_against_the_root_of_the_slopes(lecture):
         alpha, beta = map(float, mpmath.findroot(slopes, (200, 560)))
     mean, strength = lecture.best_prior(lecture.log_evidence, HITS, AT_BATS)
     kept = 45 / (45 + alpha + beta)
-    close([mean, 45 / (45 + strength)], [alpha / (alpha + beta), kept], 5e-5)
+    assert_close([mean, 45 / (45 + strength)], [alpha / (alpha + beta), kept], 5e-5)
     assert f"{kept:.3f}" == "0.054" and "share kept 0.054\n" in printed(LECTURE)
     best = stats.beta(alpha + 18, beta + 27)
     assert "empirical Bayes: {:.1%} to {:.1%}".format(*best.interval(0.9)) in printed(LECTURE)
@@ -92,7 +85,7 @@ def test_james_stein_against_fractions(lecture):
     mean = sum(averages) / 18
     luck = mean * (1 - mean) / 45
     exact = 1 - 15 * luck / sum((p - mean) ** 2 for p in averages)
-    close(lecture.stein_share(HITS / 45, float(luck)), exact, 1e-12)
+    assert_close(lecture.stein_share(HITS / 45, float(luck)), exact, 1e-12)
     assert f"{float(exact):.3f}" == "0.212" and "James–Stein keeps 0.212" in printed(LECTURE)
     assert lecture.stein_share(np.full(5, 0.25), 0.01) == 0
 
@@ -107,7 +100,7 @@ def test_stein_errors_against_simulation(players, lead, spread):
     errors = (seen - pull * deviations - truth) ** 2
     exact = np.ravel(explore.stein_errors(players, np.array([lead]), spread))
     for value, sample in zip(exact, [errors.mean(axis=1), errors[:, -1]], strict=True):
-        close(value, sample.mean(), 5 * stats.sem(sample))
+        assert_close(value, sample.mean(), 5 * stats.sem(sample))
 
 
 def test_the_hierarchy_against_gaussian_quadrature(lecture):
@@ -130,7 +123,9 @@ def test_the_hierarchy_against_gaussian_quadrature(lecture):
     kept = (np.arange(100) + 0.5) / 100
     grid = np.linspace(0.15, 0.40, 101)[:, None], 45 * (1 - kept) / kept
     given = special.softmax(lecture.log_evidence(*grid, HITS, AT_BATS)), *grid, 18, 45
-    close([lecture.hierarchical_mean(*given), *lecture.hierarchical_interval(*given)], wanted, 5e-5)
+    assert_close(
+        [lecture.hierarchical_mean(*given), *lecture.hierarchical_interval(*given)], wanted, 5e-5
+    )
 
     same = weights @ (mean ** HITS.sum() * (1 - mean) ** (45 - HITS).sum()).ravel()
     for line in [
@@ -148,16 +143,16 @@ def test_ridge_cross_validation_against_scikit_learn(lecture, size):
     X, y = clinic(size)
     penalties = np.array([0.1, 2.5, 40, 1000])
     wanted = [-linear_model.RidgeCV(alphas=[p]).fit(X, y).best_score_ for p in penalties]
-    close([lecture.ridge_loo(X, y, p) for p in penalties], wanted, 1e-7)
+    assert_close([lecture.ridge_loo(X, y, p) for p in penalties], wanted, 1e-7)
     shown = explore.penalty_scores(PATIENTS[:, :10], PATIENTS[:, 10], size, penalties)[0]
-    close(shown**2, wanted, 1e-7)
+    assert_close(shown**2, wanted, 1e-7)
 
 
 @pytest.mark.parametrize("size", [25, 50])
 def test_ridge_evidence_against_scipy(lecture, size):
     X, y = clinic(size)
     wanted = stats.multivariate_normal(cov=15**2 * X @ X.T + 55**2 * np.eye(size))
-    close(lecture.ridge_log_evidence(X + 3, y, 55, 15), wanted.logpdf(y - y.mean()), 1e-9)
+    assert_close(lecture.ridge_log_evidence(X + 3, y, 55, 15), wanted.logpdf(y - y.mean()), 1e-9)
 
 
 @pytest.mark.parametrize("size", [25, 50])
@@ -165,7 +160,7 @@ def test_best_sds_against_bayesian_ridge(lecture, size):
     X, y = clinic(size)
     flat = dict.fromkeys(["alpha_1", "alpha_2", "lambda_1", "lambda_2"], 0)
     model = linear_model.BayesianRidge(**flat, tol=1e-10).fit(X, y)
-    close(lecture.best_sds(X, y), [model.alpha_**-0.5, model.lambda_**-0.5], 1e-4)
+    assert_close(lecture.best_sds(X, y), [model.alpha_**-0.5, model.lambda_**-0.5], 1e-4)
 
     penalties = model.lambda_ / model.alpha_ * np.array([0.99, 1, 1.01])
     _, hidden, evidence = explore.penalty_scores(PATIENTS[:, :10], PATIENTS[:, 10], size, penalties)
@@ -182,7 +177,9 @@ def test_the_sheets_folds_against_scikit_learn():
     folds = np.arange(23) % 4
     split = model_selection.PredefinedSplit(folds)
     forecasts = model_selection.cross_val_predict(linear_model.Ridge(alpha=30), X, y, cv=split)
-    close(catalogue()["fold_error"].reference(X, y, 30, folds), np.mean((forecasts - y) ** 2), 1e-5)
+    assert_close(
+        catalogue()["fold_error"].reference(X, y, 30, folds), np.mean((forecasts - y) ** 2), 1e-5
+    )
 
 
 @pytest.mark.parametrize("strength", [2, 2000])
@@ -196,5 +193,5 @@ def test_the_bayes_factor_against_mpmath(lecture, strength):
         return mpmath.quad(ratio, [0, 0.45, 0.5, 0.53, 0.58, 1])
 
     wanted = float(area(boys, girls) / area(0, 0))
-    close(lecture.factor_against_even(strength, boys, boys + girls), wanted, 1e-8)
+    assert_close(lecture.factor_against_even(strength, boys, boys + girls), wanted, 1e-8)
     assert f"{strength:,}: Bayes factor {wanted:.2f}" in printed(LECTURE)
